@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.25)
+project(gmsync VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+
+option(GMSYNC_TESTS "Build the tests" ON)
+option(GMSYNC_WERROR "Treat warnings as errors" OFF)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+# g++ 12 reports false overlaps in std::string (-Wrestrict); designated initialisers leave members at their defaults.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-restrict
+                    -Wno-missing-field-initializers $<$<BOOL:${GMSYNC_WERROR}>:-Werror>)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Library.cmake)
+
+add_subdirectory(lib)
+add_subdirectory(app)
+if(GMSYNC_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,16 @@
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(date REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(mariadb REQUIRED IMPORTED_TARGET libmariadb)
+pkg_check_modules(pq REQUIRED IMPORTED_TARGET libpq)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.38)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+# Debian's SOCI comes with neither a CMake config nor a pkg-config file.
+foreach(part core postgresql sqlite3)
+    find_library(SOCI_${part} soci_${part} REQUIRED)
+endforeach()

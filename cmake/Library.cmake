@@ -1,0 +1,8 @@
+# Makes the calling folder one static library, gmsync_NAME, of all its .cpp files.
+function(gmsync_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 link "" "" "PUBLIC;PRIVATE")
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    add_library(gmsync_${name} STATIC ${sources})
+    target_include_directories(gmsync_${name} PUBLIC ${PROJECT_SOURCE_DIR}/lib)
+    target_link_libraries(gmsync_${name} PUBLIC ${link_PUBLIC} PRIVATE ${link_PRIVATE})
+endfunction()

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "model/enum_names.hpp"
+#include "model/time.hpp"
+
+namespace gmsync {
+
+/// As in MySQL's own client.
+enum class SslMode { Disabled, Preferred, Required, VerifyCa, VerifyIdentity };
+constexpr auto names(SslMode /*tag*/) {
+    return std::array{"DISABLED", "PREFERRED", "REQUIRED", "VERIFY_CA", "VERIFY_IDENTITY"};
+}
+
+struct MysqlEndpoint {
+    std::string host;
+    std::uint16_t port = 3306;
+    std::string socket;  ///< if set, used in place of host and port
+    std::string user;
+    std::optional<std::string> password;
+    std::string database;
+    SslMode ssl_mode = SslMode::Preferred;
+    std::string ssl_ca;
+    std::string ssl_cert;
+    std::string ssl_key;
+    /// How long the server may stay silent. Unset: a short wait, which grows with each retry.
+    std::optional<Duration> read_timeout;
+};
+
+/// What is empty or unset is left to libpq's defaults.
+struct PostgresEndpoint {
+    std::string host;
+    std::optional<std::uint16_t> port;
+    std::string user;
+    std::optional<std::string> password;
+    std::string database;
+    std::string schema;                             ///< empty: the first of the search path
+    std::map<std::string, std::string> parameters;  ///< libpq's own
+};
+
+struct SqliteEndpoint {
+    std::filesystem::path path;  ///< absolute
+};
+
+/// Where a database is, and how to log in.
+using Endpoint = std::variant<MysqlEndpoint, PostgresEndpoint, SqliteEndpoint>;
+
+/// A URL without account or options: safe to show, and the same for every way of logging in to one database.
+std::string address_of(const Endpoint& endpoint);
+
+}  // namespace gmsync

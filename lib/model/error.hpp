@@ -1,0 +1,33 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace gmsync {
+
+/// What went wrong, as far as it decides what happens next.
+enum class Fault {
+    Usage,        ///< a wrong argument, setting or descriptor; nothing was written
+    Unreachable,  ///< no connection could be made
+    Transient,    ///< a connection broke, or the table changed under us: worth another try
+    Failed,       ///< trying again would fail again
+    Locked,       ///< another run held the table for too long
+};
+
+/// Its message names the table or file, the cause and the next step, and never a password.
+class Error : public std::runtime_error {
+public:
+    template <typename... Args>
+    Error(Fault fault, fmt::format_string<Args...> message, Args&&... args)
+        : std::runtime_error(fmt::format(message, std::forward<Args>(args)...)), fault_(fault) {}
+
+    [[nodiscard]] Fault fault() const { return fault_; }
+
+private:
+    Fault fault_;
+};
+
+}  // namespace gmsync

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace gmsync {
+
+using Duration = std::chrono::microseconds;
+/// A moment, the same everywhere.
+using Instant = std::chrono::sys_time<Duration>;
+/// What a clock on the wall shows; a Zone ties it to an Instant.
+using WallTime = std::chrono::local_time<Duration>;
+
+inline constexpr Duration one_day = std::chrono::hours(24);
+
+/// A time as written in ISO 8601, and what the text said beside it.
+struct IsoTime {
+    WallTime wall;
+    bool has_time = false;
+    std::optional<std::chrono::seconds> offset;
+};
+
+/// Reads `2026-03-01[( |T)08:00[:00[.5]]][Z|+08|+0800|+08:00]`. Dates that do not exist are refused.
+std::optional<IsoTime> parse_iso(std::string_view text);
+
+/// `2026-03-01`
+std::string format_date(WallTime time);
+/// `2026-03-01 08:00:00`, with a fraction only where there is one.
+std::string format_time(WallTime time);
+/// `+08:00`
+std::string format_offset(std::chrono::seconds offset);
+/// For people: `45 seconds`, `3 hours`, `1.5 days`.
+std::string describe(Duration duration);
+
+inline WallTime start_of_day(WallTime time) {
+    return std::chrono::floor<std::chrono::days>(time);
+}
+inline WallTime whole_seconds(WallTime time) {
+    return std::chrono::floor<std::chrono::seconds>(time);
+}
+inline WallTime as_utc_wall(Instant instant) {
+    return WallTime(instant.time_since_epoch());
+}
+inline Instant host_now() {
+    return std::chrono::floor<Duration>(std::chrono::system_clock::now());
+}
+
+}  // namespace gmsync

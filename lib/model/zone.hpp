@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "model/time.hpp"
+
+namespace date {
+class time_zone;
+}
+
+namespace gmsync {
+
+/// A fixed UTC offset or a tzdata zone. The host's own zone is never consulted.
+class Zone {
+public:
+    /// UTC.
+    Zone() = default;
+    explicit Zone(std::chrono::seconds offset) : offset_(offset) {}
+
+    /// Reads `+08:00`, `+8`, `UTC+8`, `UTC` or `Asia/Shanghai`, in any letter case.
+    static std::optional<Zone> parse(std::string_view text);
+
+    [[nodiscard]] std::string name() const;
+    [[nodiscard]] bool is_fixed() const { return rules_ == nullptr; }
+    [[nodiscard]] std::chrono::seconds offset_at(Instant instant) const;
+    [[nodiscard]] WallTime wall(Instant instant) const { return as_utc_wall(instant) + offset_at(instant); }
+    /// Of a repeated hour, the earlier moment; of a skipped one, the moment of the skip.
+    [[nodiscard]] Instant instant(WallTime wall) const;
+    /// The time on this zone's clock: converted if the text gave an offset, else as written.
+    [[nodiscard]] WallTime wall(const IsoTime& time) const;
+
+    bool operator==(const Zone&) const = default;
+
+private:
+    std::chrono::seconds offset_{0};
+    const date::time_zone* rules_ = nullptr;
+};
+
+}  // namespace gmsync
