@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "config/settings.hpp"
+
+namespace gmsync {
+
+/// An empty variable counts as unset.
+std::optional<std::string> variable(const Surroundings& surroundings, const std::string& name);
+
+/// A relative path counts as unset too, as the XDG specification asks.
+std::optional<std::filesystem::path> directory_variable(const Surroundings& surroundings, const std::string& name);
+
+}  // namespace gmsync

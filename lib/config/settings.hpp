@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "model/endpoint.hpp"
+#include "model/zone.hpp"
+
+namespace gmsync {
+
+/// The settings as given on the command line.
+struct SettingFlags {
+    std::optional<std::string> config;
+    std::optional<std::string> source;
+    std::optional<std::string> warehouse;
+    std::optional<std::string> tables_dir;
+    std::optional<std::string> timezone;
+};
+
+/// What the process finds around it; a value, so that tests can supply their own.
+struct Surroundings {
+    std::function<std::optional<std::string>(const std::string& name)> variable;
+    std::filesystem::path working_directory;
+    std::filesystem::path system_config = "/etc/gmsync/gmsync.json";
+
+    static Surroundings of_this_process();
+};
+
+enum class WarehouseChoice { Default, Named };
+
+struct Settings {
+    std::optional<Endpoint> source;
+    Endpoint warehouse;
+    WarehouseChoice warehouse_choice = WarehouseChoice::Default;
+    std::optional<std::filesystem::path> tables_dir;  ///< exists, if set
+    std::optional<Zone> timezone;
+};
+
+/// Flag, then environment, then config file. Throws Fault::Usage.
+Settings load_settings(const SettingFlags& flags, const Surroundings& surroundings);
+
+}  // namespace gmsync

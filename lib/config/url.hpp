@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/error.hpp"
+
+namespace gmsync {
+
+struct UrlParameter {
+    std::string name;
+    std::string value;
+    /// If so, this may be the rest of a password that holds an unencoded `&`, and no message may quote it.
+    bool follows_password = false;
+};
+
+/// What follows `scheme://`, percent-decoded.
+struct ServerUrl {
+    std::string user;
+    std::optional<std::string> password;
+    std::string host;  ///< an IPv6 address has no brackets
+    std::optional<std::uint16_t> port;
+    std::string database;
+    std::vector<UrlParameter> parameters;
+};
+
+/// Splits `[user[:password]@]host[:port][/database][?name=value&…]`. Unlike a strict parser, it takes any character in
+/// a password as it is, where only one reading is possible. Throws Fault::Usage, naming `what` and quoting nothing.
+ServerUrl split_url(std::string_view text, std::string_view what);
+
+/// Throws Fault::Usage, naming `what`.
+std::uint16_t parse_port(std::string_view text, std::string_view what);
+
+Error unknown_parameter(const UrlParameter& parameter, std::string_view what, std::string_view advice);
+
+}  // namespace gmsync
