@@ -1,0 +1,12 @@
+add_library(test_main STATIC main.cpp)
+target_link_libraries(test_main PUBLIC Catch2::Catch2)
+
+# Links nothing of the product, so that a fault there cannot hide itself by also being in the check.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+add_library(test_support STATIC ${sources})
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(test_support
+    PUBLIC Catch2::Catch2 fmt::fmt Threads::Threads
+    PRIVATE PkgConfig::mariadb PkgConfig::pq PkgConfig::sqlite nlohmann_json::nlohmann_json)
+set_property(SOURCE installation.cpp PROPERTY COMPILE_DEFINITIONS GMSYNC_BINARY="${PROJECT_BINARY_DIR}/gmsync")

@@ -1,0 +1,111 @@
+#include "support/proxy.hpp"
+
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "support/wait.hpp"
+
+namespace support {
+namespace {
+
+constexpr int poll_milliseconds = 5;
+constexpr std::size_t block_bytes = std::size_t{64} * 1024;
+
+/// Passes on at most `most` bytes and returns them; nothing means that a side has closed.
+std::string forward(const FileHandle& from, const FileHandle& to, std::size_t most) {
+    std::string bytes(std::min(most, block_bytes), '\0');
+    const ssize_t size = recv(from.get(), bytes.data(), bytes.size(), 0);
+    if (size <= 0 || send(to.get(), bytes.data(), size, MSG_NOSIGNAL) != size) return {};
+    bytes.resize(size);
+    return bytes;
+}
+
+void send_at_once(const FileHandle& connection) {
+    const int on = 1;
+    setsockopt(connection.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+}
+
+}  // namespace
+
+Proxy::Proxy(Port server) : server_(server) {
+    checked(listen(listener_.socket(), SOMAXCONN), "listen");
+    acceptor_ = std::jthread([this](const std::stop_token& stop) { accept_clients(stop); });
+}
+
+void Proxy::cut_after(std::size_t bytes, int times) {
+    cut_at_ = bytes;
+    cuts_left_ = times;
+}
+
+void Proxy::silence_after(std::size_t bytes) {
+    fell_silent_ = false;
+    silent_at_ = bytes;
+}
+
+void Proxy::mend() {
+    cuts_left_ = 0;
+    silent_at_ = never;
+}
+
+void Proxy::wait_until_silent() const {
+    wait_until("a connection has read enough to be silenced", [this] { return fell_silent_.load(); });
+}
+
+std::string Proxy::overheard() const {
+    const std::scoped_lock lock(overheard_mutex_);
+    return overheard_;
+}
+
+void Proxy::accept_clients(const std::stop_token& stop) {
+    std::vector<std::jthread> relays;
+    while (!stop.stop_requested()) {
+        pollfd listening{.fd = listener_.socket(), .events = POLLIN};
+        if (poll(&listening, 1, poll_milliseconds) <= 0) continue;
+        FileHandle accepted(accept4(listener_.socket(), nullptr, nullptr, SOCK_CLOEXEC));
+        if (accepted.get() < 0) continue;
+        ++connections_;
+        relays.emplace_back([this, stop, client = std::move(accepted)] { relay(stop, client); });
+    }
+}
+
+void Proxy::relay(const std::stop_token& stop, const FileHandle& client) {
+    const FileHandle server = connect_to(server_);
+    send_at_once(client);
+    send_at_once(server);
+    std::size_t delivered = 0;
+    while (server.get() >= 0 && !stop.stop_requested()) {
+        const std::size_t cut_at = cuts_left_ > 0 ? cut_at_.load() : never;
+        if (delivered >= cut_at) {
+            --cuts_left_;
+            ++cuts_;
+            break;
+        }
+        const std::size_t limit = std::min(cut_at, silent_at_.load());
+        const bool silent = delivered >= limit;
+        if (silent) fell_silent_ = true;
+
+        std::array sides{pollfd{.fd = client.get(), .events = POLLIN},
+                         pollfd{.fd = silent ? -1 : server.get(), .events = POLLIN}};
+        poll(sides.data(), sides.size(), poll_milliseconds);
+        if (sides[0].revents != 0) {
+            const std::string request = forward(client, server, block_bytes);
+            if (request.empty()) break;
+            const std::scoped_lock lock(overheard_mutex_);
+            overheard_ += request;
+        }
+        if (sides[1].revents != 0) {
+            const std::size_t size = forward(server, client, limit - delivered).size();
+            if (size == 0) break;
+            delivered += size;
+        }
+    }
+    shutdown(client.get(), SHUT_RDWR);
+}
+
+}  // namespace support

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <limits>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "support/loopback.hpp"
+
+namespace support {
+
+/// Stands on loopback in front of one of the test's servers, and plays a bad network. Byte counts are of what the
+/// server has sent on each connection, so they stop a run at a known place in a read with no guess about timing.
+class Proxy {
+public:
+    explicit Proxy(Port server);
+
+    [[nodiscard]] Port port() const { return listener_.number(); }
+
+    /// Closes each of the next `times` connections that gets this far.
+    void cut_after(std::size_t bytes, int times = std::numeric_limits<int>::max());
+    /// Connections that get this far stay open and hear no more.
+    void silence_after(std::size_t bytes);
+    /// Ends the faults; silent connections carry on where they stopped.
+    void mend();
+    void wait_until_silent() const;
+
+    [[nodiscard]] int connections() const { return connections_; }
+    [[nodiscard]] int cuts() const { return cuts_; }
+    /// All that clients have sent, as an eavesdropper would see it.
+    [[nodiscard]] std::string overheard() const;
+
+private:
+    static constexpr std::size_t never = std::numeric_limits<std::size_t>::max();
+
+    void accept_clients(const std::stop_token& stop);
+    void relay(const std::stop_token& stop, const FileHandle& client);
+
+    Port server_;
+    ReservedPort listener_;
+    std::atomic<std::size_t> cut_at_ = never;
+    std::atomic<std::size_t> silent_at_ = never;
+    std::atomic<int> cuts_left_ = 0;
+    std::atomic<int> cuts_ = 0;
+    std::atomic<int> connections_ = 0;
+    std::atomic<bool> fell_silent_ = false;
+    mutable std::mutex overheard_mutex_;
+    std::string overheard_;
+    std::jthread acceptor_;  ///< last, so that it stops before the rest goes
+};
+
+}  // namespace support
