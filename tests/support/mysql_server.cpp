@@ -73,6 +73,11 @@ Strings MysqlServer::storage_options() const {
                     "--innodb-use-native-aio=0",
                     "--loose-auto-generate-certs=OFF",
                     "--loose-debug-no-sync"};
+    if (const auto mysqld = chosen_mysqld()) {
+        // conda-forge's 5.7 does not find its own messages, and then calls every error unknown.
+        const auto messages = std::filesystem::path(*mysqld).parent_path().parent_path() / "share/mysql";
+        if (std::filesystem::exists(messages / "english")) options.push_back("--lc-messages-dir=" + messages.string());
+    }
     if (geteuid() == 0) options.emplace_back("--user=root");
     return options;
 }
