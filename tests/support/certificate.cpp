@@ -14,6 +14,8 @@ Certificate::Certificate(const std::string& subject) {
                                     "subjectAltName=" + subject, "-addext", "basicConstraints=CA:FALSE", "-CA",
                                     authority(), "-CAkey", "authority.key", "-keyout", key(), "-out", certificate()},
          .folder = folder_.path()});
+    // MySQL 5.7 built with yaSSL reads only the older key format.
+    run_or_throw({.words = {find_program("openssl"), "rsa", "-traditional", "-in", key(), "-out", key()}});
 }
 
 }  // namespace support
