@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <utf8proc.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <array>
@@ -170,6 +171,10 @@ std::string with_commas(std::int64_t number) {
 
 std::string count_of(std::int64_t number, std::string_view noun) {
     return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
+}
+
+std::string short_hash(std::string_view text) {
+    return fmt::format("{:08x}", static_cast<std::uint32_t>(XXH3_64bits(text.data(), text.size())));
 }
 
 std::string to_hex(std::string_view bytes) {

@@ -33,6 +33,8 @@ std::string with_commas(std::int64_t number);
 /// `1 row`, `2,000 rows`
 std::string count_of(std::int64_t number, std::string_view noun);
 
+/// Eight hex digits that stand for a text.
+std::string short_hash(std::string_view text);
 std::string to_hex(std::string_view bytes);
 std::optional<std::string> from_hex(std::string_view digits);
 

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <optional>
+
+#include "model/enum_names.hpp"
+#include "model/time.hpp"
+
+namespace gmsync {
+
+/// 128 bits, in the halves that a warehouse stores. It indexes the first half of a key.
+struct Hash {
+    std::int64_t first = 0;
+    std::int64_t second = 0;
+
+    auto operator<=>(const Hash&) const = default;
+};
+
+/// A row, reduced to what comparison needs.
+struct Print {
+    static constexpr WallTime undated = WallTime::min();
+
+    Hash key;
+    Hash content;
+    WallTime born = undated;  ///< of a history row; not an optional, as millions of prints are spilled to disk
+
+    [[nodiscard]] std::optional<WallTime> birth() const { return born == undated ? std::nullopt : std::optional(born); }
+    bool operator==(const Print&) const = default;
+};
+
+using RowId = std::int64_t;
+
+/// A row of the warehouse.
+struct Held {
+    RowId id = 0;
+    Print print;
+};
+
+enum class Presence { Live, Gone };
+
+enum class GoneReason : std::uint8_t { Deleted, Purged };
+constexpr auto names(GoneReason /*tag*/) {
+    return std::array{"deleted", "purged"};
+}
+
+enum class Op : std::uint8_t {
+    Insert,
+    Update,
+    Revive,   ///< a gone row is back in the source
+    Fill,     ///< the same row, with values for new columns: no new version
+    Reprint,  ///< the same values, whose print a change of columns or key has outdated
+    Gone,
+};
+
+constexpr bool carries_row(Op op) {
+    return op <= Op::Fill;
+}
+constexpr bool opens_version(Op op) {
+    return op <= Op::Revive;
+}
+constexpr bool closes_version(Op op) {
+    return op == Op::Update || op == Op::Gone;
+}
+
+/// The first version of a row that is already held.
+struct FirstVersion {
+    Held row;
+    WallTime start;
+    RowId version_id = 0;
+};
+
+/// One thing to do to one row.
+struct Change {
+    Op op = Op::Insert;
+    GoneReason reason = GoneReason::Deleted;
+    bool takes_key = false;  ///< a new row, under the key of one that is going
+    std::uint32_t row = 0;   ///< where the op carries one: its place in the batch
+    RowId id = 0;
+    std::int64_t held_key = 0;  ///< the first half of the key under which the warehouse holds the row
+    Print print;                ///< from now on
+    WallTime boundary;          ///< where the op opens or closes a version
+    RowId version_id = 0;       ///< where it opens one
+};
+
+}  // namespace gmsync

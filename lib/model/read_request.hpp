@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "model/row_batch.hpp"
+#include "model/schema.hpp"
+
+namespace gmsync {
+
+/// Picks the rows whose stamp in one column is no older than a time.
+struct Since {
+    const SourceColumn* column;
+    WallTime time;
+};
+
+/// Which of a snapshot's rows to read. Its columns point into that snapshot's Schema.
+struct ReadRequest {
+    std::vector<const SourceColumn*> columns;
+    /// None: all rows. Else those that any of these picks, and those whose stamp in the first, the cursor, is empty.
+    std::vector<Since> recent;
+    Zone zone;  ///< of those times
+    BatchLimit limit;
+};
+
+/// Asks for a few of a column's stamps, leaving out the empty ones.
+struct StampRequest {
+    enum class Order { Any, OldestFirst, NewestFirst };
+
+    const SourceColumn* column;
+    Order order;
+    WallTime before;
+    Zone zone;
+    std::size_t limit;
+};
+
+}  // namespace gmsync

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/enum_names.hpp"
+#include "model/error.hpp"
+
+namespace gmsync {
+
+enum class WarningCode { Gap, NoCursor, SchemaChange, Renamed, RawValue, WideningBlocked, Retried };
+constexpr auto names(WarningCode /*tag*/) {
+    return std::array{"gap", "no_cursor", "schema_change", "renamed", "raw_value", "widening_blocked", "retried"};
+}
+
+struct Warning {
+    WarningCode code;
+    std::string message;
+};
+
+enum class RunStatus { Ok, Skipped, Failed };
+constexpr auto names(RunStatus /*tag*/) {
+    return std::array{"ok", "skipped", "failed"};
+}
+
+enum class Mode { First, Full, Incremental };
+constexpr auto names(Mode /*tag*/) {
+    return std::array{"first", "full", "incremental"};
+}
+
+struct RowCounts {
+    std::int64_t read = 0;
+    std::int64_t inserted = 0;
+    std::int64_t updated = 0;
+    std::int64_t gone = 0;
+    std::int64_t opened = 0;  ///< zipper versions
+    std::int64_t closed = 0;
+};
+
+/// How one table fared in one run.
+struct TableResult {
+    std::string table;
+    RunStatus status = RunStatus::Ok;
+    std::optional<Mode> mode;
+    RowCounts counts;
+    double seconds = 0;
+    std::vector<Warning> warnings;
+    std::optional<Error> error;
+
+    void fail(const Error& cause) {
+        status = RunStatus::Failed;
+        error = cause;
+    }
+};
+
+}  // namespace gmsync

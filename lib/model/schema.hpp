@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/column_type.hpp"
+
+namespace gmsync {
+
+struct SourceColumn {
+    std::string name;
+    ColumnType type;
+    std::string declared;  ///< the type in the source's own words
+    std::string charset;
+    std::string comment;
+    bool nullable = true;
+    bool updates_itself = false;
+};
+
+enum class IndexKind { Primary, Unique, Plain };
+constexpr auto names(IndexKind /*tag*/) {
+    return std::array{"primary", "unique", "plain"};
+}
+
+struct Index {
+    std::string name;
+    IndexKind kind = IndexKind::Plain;
+    std::vector<std::string> columns;
+};
+
+/// A table as the source's catalog describes it.
+struct Schema {
+    std::string table;
+    std::string comment;
+    std::vector<SourceColumn> columns;
+    std::vector<Index> indexes;
+    std::int64_t estimated_rows = 0;
+    std::int64_t estimated_bytes = 0;
+    /// Whether two reads of one snapshot give the same rows; not so for a storage engine without transactions.
+    bool repeatable_reads = true;
+
+    /// In any letter case; null if there is none.
+    [[nodiscard]] const SourceColumn* find(std::string_view column) const;
+    /// Whether an index begins with this column.
+    [[nodiscard]] bool is_indexed(std::string_view column) const;
+};
+
+}  // namespace gmsync

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "model/change.hpp"
+#include "model/layout.hpp"
+#include "model/zone.hpp"
+
+namespace gmsync {
+
+/// What the first sync ties a warehouse to.
+struct Binding {
+    std::string source;  ///< its address
+    Zone zone;
+};
+
+/// The source's time, and the offset of its own clock from UTC.
+struct SourceClock {
+    Instant now;
+    std::chrono::seconds offset{0};
+};
+
+/// Where the source's change log stood just before and just after a snapshot opened; empty if it was not asked.
+struct LogSpan {
+    std::string before;
+    std::string after;
+};
+
+/// How far a table's last committed run got.
+struct Checkpoint {
+    std::string source;  ///< the address that it was read from
+    SourceClock clock;   ///< as the run began
+    LogSpan log;
+    /// When the table was last compared whole; none while something waits for the next such comparison.
+    std::optional<Instant> compared_at;
+    std::map<ColumnId, WallTime> marks;  ///< of the cursor and the watched columns
+    std::optional<WallTime> newest;      ///< the newest cursor value seen that was not in the future
+    WallTime latest_time;                ///< the latest that any run's clock has shown
+    WallTime business_time;              ///< the run's time in the zipper: `--at`, else `latest_time`
+};
+
+/// All that the warehouse knows about a table, beside its rows.
+struct TableState {
+    TableSpec spec;  ///< as last applied
+    Layout layout;
+    Checkpoint checkpoint;
+    std::int64_t seq = 0;  ///< of the last commit that changed anything
+    RowId last_row_id = 0;
+    RowId last_version_id = 0;
+    std::int64_t live_rows = 0;
+    std::int64_t gone_rows = 0;
+    std::int64_t average_row_bytes = 0;
+    std::optional<WallTime> zipper_since;  ///< the time of the first run that the zipper knows
+    std::optional<WallTime> history_from;  ///< history: the lowest floor that was seen
+    /// History: the age of the youngest row that was last seen to be purged. The source keeps rows no longer.
+    std::optional<Duration> seen_retention;
+};
+
+/// A time in which history rows may have come and gone unseen.
+struct Gap {
+    Instant start;
+    Instant end;
+    Instant found_at;
+};
+
+}  // namespace gmsync

@@ -1,0 +1,138 @@
+#include "model/value.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/text.hpp"
+
+namespace gmsync {
+namespace {
+
+constexpr std::size_t date_length = 10;
+constexpr std::size_t seconds_length = 19;
+constexpr std::size_t microseconds_length = 26;
+constexpr std::string_view midnight = " 00:00:00";
+constexpr std::string_view utc = "+00:00";
+
+bool all_digits(std::string_view text) {
+    return !text.empty() && std::all_of(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; });
+}
+
+std::string_view without_trailing_zeros(std::string_view text) {
+    const std::size_t point = text.rfind('.');
+    if (point == std::string_view::npos || !all_digits(text.substr(point + 1))) return text;
+    const std::size_t last = text.find_last_not_of('0');
+    return text.substr(0, last == point ? point : last + 1);
+}
+
+std::string_view canonical_number(std::string_view text, std::string& scratch) {
+    const bool negative = text.starts_with('-');
+    std::string_view digits = text.substr(negative ? 1 : 0);
+    const std::size_t point = digits.find('.');
+    if (!all_digits(digits.substr(0, point))) return text;
+    if (point != std::string_view::npos) {
+        if (!all_digits(digits.substr(point + 1))) return text;
+        digits = without_trailing_zeros(digits);
+    }
+    while (digits.size() > 1 && digits[0] == '0' && digits[1] != '.') digits.remove_prefix(1);
+    if (!negative || digits == "0") return digits;
+    return scratch.assign("-").append(digits);
+}
+
+std::string_view canonical_datetime(std::string_view text, std::string& scratch) {
+    const bool usual = text.size() >= seconds_length && text[date_length] == ' ' && text[seconds_length - 3] == ':';
+    if (usual) return text.size() == seconds_length ? text : without_trailing_zeros(text);
+    const auto time = parse_iso(text);
+    if (!time || time->offset || text.size() > microseconds_length) return text;
+    return scratch = format_time(time->wall);
+}
+
+std::string with_scale(std::string_view value, int scale) {
+    std::string out(value);
+    if (scale == 0) return out;
+    std::size_t point = out.rfind('.');
+    if (point == std::string::npos) {
+        point = out.size();
+        out += '.';
+    }
+    out.resize(std::max(out.size(), point + 1 + scale), '0');
+    return out;
+}
+
+/// Whether zeros may be appended after a point, which is not so for whatever a loosely typed source may hold.
+bool is_paddable(ColumnType type, std::string_view value) {
+    const std::string_view allowed = type.kind == ValueKind::Decimal ? "0123456789-." : "0123456789-.: ";
+    if (value.empty() || value.find_first_not_of(allowed) != std::string_view::npos) return false;
+    return type.kind == ValueKind::Decimal || std::count(value.begin(), value.end(), ':') == 2;
+}
+
+}  // namespace
+
+std::string format_double(double value) {
+    // Plain digits within this range, so that a number is spelled alike as an integer, a decimal and a double.
+    const bool plain = value == 0 || (std::abs(value) >= 1e-15 && std::abs(value) < 1e15);
+    std::array<char, 48> buffer{};
+    const auto format = plain ? std::chars_format::fixed : std::chars_format::scientific;
+    return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value, format).ptr};
+}
+
+std::string_view canonical(ColumnType type, std::string_view text, std::string& scratch) {
+    if (type.is_string()) return text;
+    if (type.is_exact_number()) return canonical_number(text, scratch);
+    if (type.is_floating()) {
+        const auto number = parse_number<double>(text);
+        return number ? scratch = format_double(*number) : text;
+    }
+    switch (type.kind) {
+    case ValueKind::Date:
+        return text.size() == seconds_length && text.ends_with(midnight) ? text.substr(0, date_length) : text;
+    case ValueKind::DateTime: return canonical_datetime(text, scratch);
+    case ValueKind::Timestamp:
+        if (const auto time = parse_iso(text)) return scratch = format_time(Zone().wall(*time)).append(utc);
+        return without_trailing_zeros(text);
+    default: return without_trailing_zeros(text);
+    }
+}
+
+std::string_view padded(ColumnType type, std::string_view value, std::string& scratch) {
+    if (type.scale == 0 || type.is_string()) return value;
+    if (type.kind == ValueKind::Timestamp && value.ends_with(utc)) {
+        return scratch = with_scale(value.substr(0, value.size() - utc.size()), type.scale).append(utc);
+    }
+    return is_paddable(type, value) ? scratch = with_scale(value, type.scale) : value;
+}
+
+std::string_view displayed(ColumnType type, std::string_view value, const Zone& zone, std::string& scratch) {
+    const auto time = type.kind == ValueKind::Timestamp ? parse_iso(value) : std::nullopt;
+    if (!time) return padded(type, value, scratch);
+    const Instant instant = Zone().instant(time->wall);
+    return scratch = with_scale(format_time(zone.wall(instant)), type.scale) + format_offset(zone.offset_at(instant));
+}
+
+bool needs_conforming(ColumnType from, ColumnType to) {
+    if (from.kind == to.kind || from.is_string()) return false;
+    if (to.is_string()) return from.scale > 0;
+    return to.kind == ValueKind::DateTime;
+}
+
+std::string conform(ColumnType from, ColumnType to, std::string_view value, const Zone& zone) {
+    std::string scratch;
+    if (!needs_conforming(from, to)) return std::string(value);
+    if (to.is_string()) return std::string(padded(from, value, scratch));
+    if (from.kind == ValueKind::Date && value.size() == date_length) return std::string(value).append(midnight);
+    const auto time = parse_iso(value);
+    return time ? format_time(zone.wall(*time)) : std::string(value);
+}
+
+std::optional<WallTime> read_stamp(Cell cell, const Zone& zone) {
+    if (!cell) return std::nullopt;
+    if (const auto time = parse_iso(*cell)) return zone.wall(*time);
+
+    constexpr std::int64_t year_9999_in_milliseconds = 253'370'764'800'000;
+    const auto epoch = parse_number<std::int64_t>(cell->substr(0, cell->find('.')));
+    if (!epoch || *epoch < least_epoch_seconds || *epoch >= year_9999_in_milliseconds) return std::nullopt;
+    const std::int64_t milliseconds = *epoch < least_epoch_milliseconds ? *epoch * 1000 : *epoch;
+    return zone.wall(Instant(std::chrono::milliseconds(milliseconds)));
+}
+
+}  // namespace gmsync

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "model/column_type.hpp"
+#include "model/zone.hpp"
+
+// Between a source and a warehouse every value is canonical text: one spelling for one value, whatever the driver,
+// the column's width or the host. Fingerprints are made of it, so it is part of the stored format:
+//
+//   numbers     -12.5                              no leading or trailing zeros; floats by their shortest exact form
+//   dates       2026-03-01   2026-03-01 08:00:00.5 no trailing zeros in the fraction, of a time too
+//   instants    2026-03-01 00:00:00.5+00:00        always UTC
+//   the rest    their bytes
+//
+// A text that is no value of its type, such as a zero date, stays as it is.
+namespace gmsync {
+
+/// A value, or NULL.
+using Cell = std::optional<std::string_view>;
+
+/// The canonical spelling of `text`. The result points into `text` or `scratch`.
+std::string_view canonical(ColumnType type, std::string_view text, std::string& scratch);
+std::string format_double(double value);
+
+/// As a database would print it: with all the digits of the column's scale.
+std::string_view padded(ColumnType type, std::string_view value, std::string& scratch);
+/// As people read it: padded, and an instant on the zone's clock, followed by its offset.
+std::string_view displayed(ColumnType type, std::string_view value, const Zone& zone, std::string& scratch);
+
+/// Whether canonical values of type `from` are spelled otherwise in a column that was widened to `to`.
+bool needs_conforming(ColumnType from, ColumnType to);
+std::string conform(ColumnType from, ColumnType to, std::string_view value, const Zone& zone);
+
+/// The time that a date, ISO text or count of epoch seconds or milliseconds gives; none if it is empty or unreadable.
+std::optional<WallTime> read_stamp(Cell cell, const Zone& zone);
+
+/// Epoch stamps are seconds from the first of these numbers (1973), and milliseconds from the second (1973 again).
+inline constexpr std::int64_t least_epoch_seconds = 100'000'000;
+inline constexpr std::int64_t least_epoch_milliseconds = 100'000'000'000;
+
+}  // namespace gmsync

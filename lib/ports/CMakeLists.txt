@@ -1,0 +1,2 @@
+add_library(gmsync_ports INTERFACE)
+target_link_libraries(gmsync_ports INTERFACE gmsync_model)
