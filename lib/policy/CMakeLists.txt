@@ -1,0 +1,1 @@
+gmsync_library(policy PUBLIC gmsync_model PRIVATE PkgConfig::xxhash)

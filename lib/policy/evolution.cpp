@@ -1,0 +1,157 @@
+#include "policy/evolution.hpp"
+
+#include <algorithm>
+
+#include "model/text.hpp"
+#include "policy/naming.hpp"
+#include "policy/widening.hpp"
+
+namespace gmsync {
+namespace {
+
+void add_column(Evolution& next, const SourceColumn& source, const NameRules& rules) {
+    Column column{.source_name = source.name,
+                  .declared = source.declared,
+                  .type = source.type,
+                  .stored = source.type,
+                  .comment = source.comment};
+    name_column(column, source.name, next.layout, rules);
+    if (column.name != source.name) {
+        next.warnings.push_back({WarningCode::Renamed,
+                                 fmt::format("the column '{}' is stored as '{}', as its own name is reserved, taken or "
+                                             "too long in the warehouse",
+                                             source.name, column.name)});
+    }
+    next.layout.columns.push_back(std::move(column));
+}
+
+/// Filling a column that came back would overwrite what it held when it went.
+void add_keepsake(Evolution& next, ColumnId id, const NameRules& rules) {
+    Column keepsake = next.layout.columns[id];
+    keepsake.state = ColumnState::Keepsake;
+    keepsake.keepsake_of = id;
+    name_column(keepsake, fmt::format("{}_dropped_{}", keepsake.source_name, next.layout.version), next.layout, rules);
+    next.warnings.push_back(
+        {WarningCode::Renamed, fmt::format("the column '{}' is back; what live rows held in it before is now in '{}'",
+                                           keepsake.source_name, keepsake.name)});
+    next.layout.columns.push_back(std::move(keepsake));
+    next.column_returned = true;
+}
+
+void apply_roles(Layout& layout, const TableSpec& spec, const Schema& schema, const Roles& roles) {
+    const auto id_of = [&](const SourceColumn* column) {
+        return column != nullptr ? layout.find(column->name) : std::nullopt;
+    };
+    layout.kind = spec.kind;
+    layout.comment = schema.comment.empty() ? spec.description : schema.comment;
+    layout.key.clear();
+    for (const SourceColumn* column : roles.key) layout.key.push_back(id_of(column).value());
+    layout.created = id_of(roles.created);
+    layout.age = id_of(roles.age);
+    if (roles.zipper) {
+        layout.zipper = ZipperState::On;
+    } else if (layout.zipper == ZipperState::On) {
+        layout.zipper = ZipperState::Paused;
+    }
+}
+
+void follow_columns(Evolution& next, const Layout& old, const Roles& roles, const NameRules& rules, const Zone& zone) {
+    std::vector<ColumnId> dropped = old.live_columns();
+    for (const SourceColumn* source : roles.columns) {
+        const auto id = old.find(source->name);
+        const bool is_new = !id || old.columns[*id].state != ColumnState::Live;
+        if (is_new) next.changes.push_back(fmt::format("new_column:{}:{}", source->name, source->declared));
+        if (!id) {
+            add_column(next, *source, rules);
+            continue;
+        }
+        std::erase(dropped, *id);
+        if (is_new) add_keepsake(next, *id, rules);
+
+        Column& column = next.layout.columns[*id];
+        if (!is_new && column.declared != source->declared) {
+            next.changes.push_back(fmt::format("change_column:{}:{}", source->name, source->declared));
+        }
+        column.source_name = source->name;
+        column.state = ColumnState::Live;
+        column.declared = source->declared;
+        column.type = widen(column.type, source->type, zone);
+        column.comment = source->comment;
+    }
+    for (const ColumnId id : dropped) {
+        next.layout.columns[id].state = ColumnState::Dropped;
+        next.changes.push_back("drop_column:" + old.columns[id].source_name);
+    }
+}
+
+std::optional<Recipe> bridge_between(const Layout& old, const Layout& next) {
+    const Recipe before = Recipe::of(old);
+    const Recipe after = Recipe::of(next);
+    const bool respelled = std::ranges::any_of(
+        before.content, [&](ColumnId id) { return old.columns[id].type.kind != next.columns[id].type.kind; });
+    if (before == after && !respelled) return std::nullopt;
+
+    Recipe bridge;
+    std::ranges::set_intersection(before.content, after.content, std::back_inserter(bridge.content));
+    if (bridge.content.empty()) return after;
+    const auto is_shared = [&](const std::vector<ColumnId>& ids) { return std::ranges::includes(bridge.content, ids); };
+    // The old key is the one that says which row a held row was; the new one may join rows that it kept apart.
+    if (!before.key.empty() && is_shared(before.key)) {
+        bridge.key = before.key;
+    } else if (is_shared(after.key)) {
+        bridge.key = after.key;
+    }
+    // Likewise the old `created`, so that a key reused just now does not overwrite its old row.
+    for (const auto& age : {next.age, next.created, old.created}) {
+        if (age && is_shared({*age})) bridge.age = age;
+    }
+    return bridge;
+}
+
+Identity identity_across(const Layout& old, const Layout& next, std::optional<ColumnId> age) {
+    if (!age || (age != old.created && age != next.created)) return Identity::Key;
+    const bool converted = *age < old.columns.size() && old.columns[*age].declared != next.columns[*age].declared;
+    return converted ? Identity::KeyAndConvertedBirth : Identity::KeyAndBirth;
+}
+
+}  // namespace
+
+Evolution first_layout(const TableSpec& spec, const Schema& schema, const Roles& roles,
+                       std::span<const std::string> taken_names, const NameRules& rules) {
+    Evolution first;
+    first.layout.table = schema.table;
+    first.layout.name = table_name(schema.table, taken_names, rules);
+    if (first.layout.name != schema.table) {
+        first.warnings.push_back(
+            {WarningCode::Renamed,
+             fmt::format("it is stored as '{}', as its own name, or its zipper's, is reserved, taken or too long in "
+                         "the warehouse",
+                         first.layout.name)});
+    }
+    for (const SourceColumn* column : roles.columns) add_column(first, *column, rules);
+    apply_roles(first.layout, spec, schema, roles);
+    return first;
+}
+
+Evolution evolve(const Layout& old, const TableSpec& spec, const Schema& schema, const Roles& roles,
+                 const NameRules& rules, const Zone& zone) {
+    if (old.is_history() && spec.kind != TableKind::History) {
+        throw Error(Fault::Failed,
+                    "it is archived as a history table, and as a {} table it would lose the rows that the source has "
+                    "purged; set \"kind\": \"history\" in {}.json",
+                    name_of(spec.kind), spec.name);
+    }
+    Evolution next{.layout = old};
+    follow_columns(next, old, roles, rules, zone);
+    apply_roles(next.layout, spec, schema, roles);
+    next.bridge = bridge_between(old, next.layout);
+    next.identity = identity_across(old, next.layout, next.bridge ? next.bridge->age : next.layout.age);
+    if (!next.changes.empty()) {
+        ++next.layout.version;
+        next.warnings.insert(next.warnings.begin(),
+                             {WarningCode::SchemaChange, "its columns changed: " + join(next.changes)});
+    }
+    return next;
+}
+
+}  // namespace gmsync

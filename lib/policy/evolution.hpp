@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+
+#include "model/layout.hpp"
+#include "model/zone.hpp"
+#include "policy/fingerprint.hpp"
+#include "policy/pairing.hpp"
+#include "policy/roles.hpp"
+
+namespace gmsync {
+
+/// What a table is to look like, now that the source's columns or the descriptor are as they are.
+struct Evolution {
+    Layout layout;
+    /// `new_column:NAME:TYPE`, `drop_column:NAME` and `change_column:NAME:TYPE`; none for a new table.
+    std::vector<std::string> changes;
+    std::vector<Warning> warnings;
+    /// Set if the stored prints cannot be compared with new ones. Both sides are then printed from their values, by
+    /// this recipe, which uses only the columns that they share.
+    std::optional<Recipe> bridge;
+    Identity identity = Identity::Key;  ///< of rows in this run
+    /// A dropped column is back, so even rows where it is NULL have to be filled.
+    bool column_returned = false;
+};
+
+Evolution first_layout(const TableSpec& spec, const Schema& schema, const Roles& roles,
+                       std::span<const std::string> taken_names, const NameRules& rules);
+
+/// The warehouse only grows. Throws if the change could lose rows.
+Evolution evolve(const Layout& old, const TableSpec& spec, const Schema& schema, const Roles& roles,
+                 const NameRules& rules, const Zone& zone);
+
+}  // namespace gmsync

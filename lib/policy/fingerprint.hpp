@@ -1,0 +1,51 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/change.hpp"
+#include "model/layout.hpp"
+#include "model/row_batch.hpp"
+
+namespace gmsync {
+
+/// Which columns go into a row's print, each list in order of id.
+struct Recipe {
+    std::vector<ColumnId> content;
+    std::vector<ColumnId> key;  ///< empty: the content
+    std::optional<ColumnId> age;
+
+    /// The recipe of the prints that are stored under this layout.
+    static Recipe of(const Layout& layout);
+    bool operator==(const Recipe&) const = default;
+};
+
+/// Prints are stored, so this is a format: XXH3-128 over each value that is not NULL, preceded by its column's id
+/// and its length, both as 32 bits, little-endian. A new column that is NULL therefore changes no print.
+class Printer {
+public:
+    /// For batches that hold `columns`.
+    Printer(const Recipe& recipe, std::span<const ColumnId> columns, const Zone& zone);
+
+    Print print(const RowBatch& rows, std::size_t row);
+    std::vector<Print> print_all(const RowBatch& rows);
+
+private:
+    struct Slot {
+        std::uint32_t id;
+        std::size_t position;
+    };
+    Hash hash(const std::vector<Slot>& slots, const RowBatch& rows, std::size_t row);
+
+    std::vector<Slot> content_;
+    std::vector<Slot> key_;
+    std::optional<std::size_t> age_;
+    Zone zone_;
+    std::string buffer_;
+};
+
+/// Where a column stands in batches that hold `columns`.
+std::size_t position_of(ColumnId id, std::span<const ColumnId> columns);
+
+}  // namespace gmsync

@@ -1,0 +1,61 @@
+#include "policy/floor.hpp"
+
+#include <algorithm>
+
+namespace gmsync {
+namespace {
+
+/// Whether the pause before `first` is far longer than the `rest` rows from there on would explain.
+bool is_far_older(WallTime straggler, WallTime first, std::int64_t rest, WallTime now) {
+    const Duration pause = first - straggler;
+    const Duration span = std::max(now - first, Duration(0));
+    return pause >= one_day && pause >= span / 10 && pause / 20 >= span / rest;
+}
+
+}  // namespace
+
+Floor find_floor(std::span<const WallTime> oldest, std::int64_t rows, WallTime now) {
+    if (oldest.empty()) return {now};
+    const auto total = std::max(static_cast<std::size_t>(rows), oldest.size());
+    const std::size_t few =
+        std::min({std::clamp<std::size_t>(total / 20, 5, most_stragglers), (total - 1) / 2, oldest.size() - 1});
+    for (std::size_t first = few; first > 0; --first) {
+        if (oldest[first] > now) continue;
+        if (is_far_older(oldest[first - 1], oldest[first], static_cast<std::int64_t>(total - first), now)) {
+            return {oldest[first], first};
+        }
+    }
+    return {std::min(oldest.front(), now)};
+}
+
+GoneReason gone_reason(const Print& row, std::optional<WallTime> floor) {
+    return floor && row.birth() && row.born < *floor ? GoneReason::Purged : GoneReason::Deleted;
+}
+
+std::optional<Duration> effective_retention(Retention retention, std::optional<Duration> seen_retention) {
+    const auto documented = retention.documented();
+    if (documented && seen_retention) return std::min(*documented, *seen_retention);
+    return documented ? documented : seen_retention;
+}
+
+bool is_gap(const Purge& purge, Retention retention, std::optional<Duration> seen_retention) {
+    if (!purge.floor_passed_last_run()) return false;
+    const Duration pause = purge.now - purge.last_run;
+    const auto kept_for = effective_retention(retention, seen_retention);
+    if (kept_for && pause > *kept_for) return true;
+    if (!purge.youngest_purged) return false;
+
+    const Duration age = purge.now - *purge.youngest_purged;
+    // A retention is only ever known to within a fifth.
+    if (kept_for) return age < *kept_for - *kept_for / 5;
+    // A table that the site purges at an unknown age was only quiet if its newest row was old long before the pause.
+    return retention.kind == Retention::Kind::None || age < 2 * pause + one_day;
+}
+
+std::optional<Duration> measured_retention(const Purge& purge) {
+    // When everything older than the last run went at once, it may as well have been a rebuild.
+    if (!purge.youngest_purged || purge.floor_passed_last_run()) return std::nullopt;
+    return purge.now - *purge.youngest_purged;
+}
+
+}  // namespace gmsync

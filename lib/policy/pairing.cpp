@@ -1,0 +1,63 @@
+#include "policy/pairing.hpp"
+
+#include <algorithm>
+
+namespace gmsync {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Whether ALTER TABLE could have made one time of the other: by rounding it to seconds or to a day, or by reading
+/// it in another zone.
+bool could_be_converted(WallTime from, WallTime to) {
+    const Duration moved = std::chrono::abs(to - from);
+    if (to == start_of_day(to) && moved < one_day) return true;
+    const Duration off_the_quarter = moved % 15min;
+    return moved <= 15h && (off_the_quarter < 1s || off_the_quarter > 15min - 1s);
+}
+
+bool is_same_row(const Print& source, const Print& held, Identity identity) {
+    if (identity == Identity::Key || !held.birth() || held.born == source.born) return true;
+    return identity == Identity::KeyAndConvertedBirth && source.birth() && could_be_converted(held.born, source.born);
+}
+
+}  // namespace
+
+void pair_rows(std::span<const Print> source, std::span<const Print> held, Identity identity,
+               std::vector<Pair>& pairs) {
+    pairs.clear();
+    std::vector<std::size_t> changed;
+    std::vector<std::size_t> unmatched;
+    std::size_t s = 0;
+    std::size_t h = 0;
+    while (s < source.size() || h < held.size()) {
+        if (h == held.size() || (s < source.size() && source[s].content < held[h].content)) {
+            changed.push_back(s++);
+        } else if (s == source.size() || held[h].content < source[s].content) {
+            unmatched.push_back(h++);
+        } else {
+            pairs.push_back({s++, h++});
+        }
+    }
+    std::vector<std::size_t> added;
+    for (const std::size_t row : changed) {
+        const auto same = std::ranges::find_if(
+            unmatched, [&](std::size_t other) { return is_same_row(source[row], held[other], identity); });
+        if (same == unmatched.end()) {
+            added.push_back(row);
+        } else {
+            pairs.push_back({row, *same});
+            unmatched.erase(same);
+        }
+    }
+    for (const std::size_t row : unmatched) pairs.push_back({Pair::none, row});
+    for (const std::size_t row : added) pairs.push_back({row, Pair::none});
+}
+
+bool is_return(const Print& row, const Print& gone, Identity identity) {
+    if (row.key != gone.key) return false;
+    const bool dated = identity != Identity::Key && gone.birth();
+    return dated ? row.born == gone.born : row.content == gone.content;
+}
+
+}  // namespace gmsync

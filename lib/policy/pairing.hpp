@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "model/change.hpp"
+
+namespace gmsync {
+
+/// What, beside its key, makes a row the same row.
+enum class Identity {
+    Key,
+    /// A history table with a `created` column: ids restart after a rebuild.
+    KeyAndBirth,
+    /// The same, in the run after that column's type changed, which may have rounded or shifted it.
+    KeyAndConvertedBirth,
+};
+
+/// Indexes into the two sides that were paired. One of them is `none` for a row that is new, or gone.
+struct Pair {
+    static constexpr std::size_t none = SIZE_MAX;
+    std::size_t source;
+    std::size_t held;
+
+    bool operator==(const Pair&) const = default;
+};
+
+/// Says which live row each source row is, among rows that share one key. Both sides are sorted by content. There
+/// are several only where equal rows are counted, or a key has just changed. Gone rows come before new ones.
+void pair_rows(std::span<const Print> source, std::span<const Print> held, Identity identity, std::vector<Pair>& pairs);
+
+/// Whether a new source row is a gone row of the same key, come back.
+bool is_return(const Print& row, const Print& gone, Identity identity);
+
+}  // namespace gmsync

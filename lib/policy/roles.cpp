@@ -1,0 +1,130 @@
+#include "policy/roles.hpp"
+
+#include <algorithm>
+
+#include "model/text.hpp"
+
+namespace gmsync {
+namespace {
+
+using Columns = std::vector<const SourceColumn*>;
+
+const SourceColumn* find(const Columns& columns, std::string_view name) {
+    const auto found = std::ranges::find_if(columns, [&](const auto* c) { return same_name(c->name, name); });
+    return found == columns.end() ? nullptr : *found;
+}
+
+bool contains(const Columns& columns, const SourceColumn* column) {
+    return std::ranges::find(columns, column) != columns.end();
+}
+
+/// The index's columns, if they are all among `readable` and no two rows can share their values.
+Columns identifying_columns(const Index& index, const Columns& readable) {
+    if (index.kind == IndexKind::Plain) return {};
+    Columns key;
+    for (const std::string& name : index.columns) {
+        const SourceColumn* column = find(readable, name);
+        if (column == nullptr || column->nullable) return {};
+        key.push_back(column);
+    }
+    return key;
+}
+
+Columns own_key(const Schema& schema, const Columns& readable) {
+    for (const IndexKind kind : {IndexKind::Primary, IndexKind::Unique}) {
+        for (const Index& index : schema.indexes) {
+            Columns key = index.kind == kind ? identifying_columns(index, readable) : Columns{};
+            if (!key.empty()) return key;
+        }
+    }
+    return {};
+}
+
+Columns described_key(const TableSpec& spec, const Schema& schema, const Columns& readable) {
+    Columns key;
+    for (const std::string& name : spec.key) {
+        const SourceColumn* column = find(readable, name);
+        if (column == nullptr) {
+            throw Error(Fault::Failed,
+                        "its descriptor's key names the column '{}', which {}; correct \"key\" in {}.json", name,
+                        schema.find(name) != nullptr ? "it also excludes" : "the table does not have", spec.name);
+        }
+        if (!contains(key, column)) key.push_back(column);
+    }
+    return key;
+}
+
+const SourceColumn* time_column(const Columns& readable, const std::string& name) {
+    const SourceColumn* column = find(readable, name);
+    return column != nullptr && column->type.can_stamp() ? column : nullptr;
+}
+
+void assign_time_roles(const TableSpec& spec, Roles& roles) {
+    const auto if_usable = [&](const std::string& name) {
+        const SourceColumn* column = time_column(roles.columns, name);
+        if (column == nullptr) roles.ignored.push_back(name);
+        return column;
+    };
+    if (spec.cursor) roles.cursor = time_column(roles.columns, *spec.cursor);
+    if (spec.cursor && roles.cursor == nullptr) {
+        const bool exists = find(roles.columns, *spec.cursor) != nullptr;
+        roles.warnings.push_back(
+            {WarningCode::NoCursor,
+             fmt::format("its cursor column '{}' {}, so every run compares the whole table; in {}.json, set "
+                         "\"cursor\" to a time column, or to null",
+                         *spec.cursor, exists ? "cannot hold a time" : "is missing", spec.name)});
+    }
+    for (const std::string& name : spec.watch) {
+        const SourceColumn* column = if_usable(name);
+        if (column != nullptr && column != roles.cursor && !contains(roles.watch, column))
+            roles.watch.push_back(column);
+    }
+    if (spec.range_column) roles.range = if_usable(*spec.range_column);
+    if (roles.range == nullptr) roles.range = roles.cursor;
+    if (spec.kind != TableKind::History) return;
+    if (spec.created) roles.created = if_usable(*spec.created);
+    if (roles.range == nullptr) roles.range = roles.created;
+    roles.age = roles.created != nullptr ? roles.created : roles.range;
+}
+
+bool is_named_like_a_cursor(const SourceColumn& column) {
+    constexpr std::array usual{"utime",        "mtime",          "updated",          "updatedat",     "updateat",
+                               "updatedon",    "updatetime",     "updatedtime",      "updatedate",    "updateddate",
+                               "lastupdate",   "lastupdated",    "lastupdatetime",   "lastupdatedat", "modified",
+                               "modifiedat",   "modifiedon",     "modifytime",       "modifiedtime",  "modifieddate",
+                               "lastmodified", "lastmodifiedat", "lastmodifiedtime", "gmtmodified",   "更新时间",
+                               "修改时间"};
+    return std::ranges::find(usual, replace_all(fold_case(column.name), "_", "")) != usual.end();
+}
+
+}  // namespace
+
+Roles assign_roles(const TableSpec& spec, const Schema& schema) {
+    Roles roles;
+    for (const SourceColumn& column : schema.columns) {
+        const auto excludes = [&](const std::string& pattern) { return matches_pattern(pattern, column.name); };
+        if (std::ranges::none_of(spec.exclude, excludes)) roles.columns.push_back(&column);
+    }
+    if (roles.columns.empty()) {
+        throw Error(Fault::Failed, "its descriptor excludes every column; correct \"exclude\" in {}.json", spec.name);
+    }
+    roles.key = spec.key.empty() ? own_key(schema, roles.columns) : described_key(spec, schema, roles.columns);
+    roles.key_is_claimed = !spec.key.empty() && own_key(schema, roles.key).empty();
+    assign_time_roles(spec, roles);
+    roles.zipper = spec.zipper.value_or(roles.created == nullptr);
+    return roles;
+}
+
+TableSpec infer_spec(const Schema& schema) {
+    TableSpec spec{.name = schema.table, .origin = Origin::Inferred, .description = schema.comment};
+    auto cursor = std::ranges::find_if(schema.columns, &SourceColumn::updates_itself);
+    if (cursor == schema.columns.end()) {
+        cursor = std::ranges::find_if(schema.columns, [](const SourceColumn& column) {
+            return column.type.can_stamp() && is_named_like_a_cursor(column);
+        });
+    }
+    if (cursor != schema.columns.end()) spec.cursor = cursor->name;
+    return spec;
+}
+
+}  // namespace gmsync

@@ -1,0 +1,91 @@
+#include "policy/table_choice.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "model/error.hpp"
+#include "model/text.hpp"
+
+namespace gmsync {
+namespace {
+
+struct Candidate {
+    ChosenTable table;
+    bool described = false;
+};
+using Candidates = std::map<std::string, Candidate>;
+
+/// The exact name, else the only one that differs from it just in letter case.
+Candidate* find(Candidates& candidates, const std::string& name) {
+    if (const auto exact = candidates.find(name); exact != candidates.end()) return &exact->second;
+    const auto similar = [&](const auto& entry) { return same_name(entry.first, name); };
+    if (std::ranges::count_if(candidates, similar) != 1) return nullptr;
+    return &std::ranges::find_if(candidates, similar)->second;
+}
+
+Candidates gather(std::span<const TableSpec> descriptors, std::span<const std::string> source_tables,
+                  std::span<const TableState> held) {
+    Candidates candidates;
+    for (const std::string& name : source_tables) {
+        candidates[name].table = {.spec = {.name = name, .origin = Origin::Inferred}, .in_source = true};
+    }
+    // Remembering the descriptor means that a lost file neither makes a history table a master, nor lifts `exclude`.
+    for (const TableState& state : held) {
+        Candidate& candidate = candidates[state.layout.table];
+        candidate.table.spec = state.spec;
+        candidate.table.in_warehouse = true;
+        candidate.described = true;
+    }
+    for (const TableSpec& spec : descriptors) {
+        Candidate* candidate = find(candidates, spec.name);
+        const bool belongs_to_another =
+            candidate != nullptr && candidate->table.spec.name != spec.name &&
+            std::ranges::find(descriptors, candidate->table.spec.name, &TableSpec::name) != descriptors.end();
+        if (candidate == nullptr || belongs_to_another) {
+            candidate = &candidates[spec.name];
+            candidate->table.spec.name = spec.name;
+        }
+        const std::string name = candidate->table.spec.name;
+        candidate->table.spec = spec;
+        candidate->table.spec.name = name;
+        candidate->described = true;
+    }
+    return candidates;
+}
+
+Error unknown_table(const std::string& name, const Candidates& candidates) {
+    std::vector<std::string> known;
+    for (const auto& entry : candidates) known.push_back(entry.first);
+    const auto suggestion = nearest(name, known);
+    return {Fault::Usage, "there is no table '{}'{}", name,
+            suggestion ? fmt::format("; the nearest name is '{}'", *suggestion) : ""};
+}
+
+}  // namespace
+
+std::vector<ChosenTable> choose_tables(const Selection& selection, std::span<const TableSpec> descriptors,
+                                       std::span<const std::string> source_tables, std::span<const TableState> held) {
+    Candidates candidates = gather(descriptors, source_tables, held);
+    std::vector<const Candidate*> named;
+    for (const std::string& name : selection.tables) {
+        named.push_back(find(candidates, name));
+        if (named.back() == nullptr) throw unknown_table(name, candidates);
+    }
+
+    std::vector<ChosenTable> chosen;
+    for (const auto& entry : candidates) {
+        const Candidate& candidate = entry.second;
+        const TableSpec& spec = candidate.table.spec;
+        const bool by_default = spec.enabled && (selection.all || (named.empty() && candidate.described));
+        const bool by_name = std::ranges::find(named, &candidate) != named.end();
+        const bool of_kind = selection.kinds.empty() || std::ranges::count(selection.kinds, spec.kind) > 0;
+        if ((by_default || by_name) && of_kind) chosen.push_back(candidate.table);
+    }
+    if (chosen.empty() && !named.empty()) {
+        throw Error(Fault::Usage, "no table that --table names is of the kind that --kind asks for; leave one out");
+    }
+    std::ranges::stable_sort(chosen, {}, [](const ChosenTable& table) { return table.spec.priority; });
+    return chosen;
+}
+
+}  // namespace gmsync

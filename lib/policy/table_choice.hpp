@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/table_state.hpp"
+
+namespace gmsync {
+
+/// The tables that the user asked for.
+struct Selection {
+    std::vector<std::string> tables;
+    std::vector<TableKind> kinds;
+    bool all = false;  ///< undescribed tables too
+};
+
+struct ChosenTable {
+    TableSpec spec;  ///< named as the source names it; if inferred, still to be filled from the table's columns
+    bool in_source = false;
+    bool in_warehouse = false;
+};
+
+/// High priority first, then by name. Throws Fault::Usage for a name that nobody knows.
+std::vector<ChosenTable> choose_tables(const Selection& selection, std::span<const TableSpec> descriptors,
+                                       std::span<const std::string> source_tables, std::span<const TableState> held);
+
+}  // namespace gmsync

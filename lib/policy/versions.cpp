@@ -1,0 +1,35 @@
+#include "policy/versions.hpp"
+
+#include <algorithm>
+
+#include "model/error.hpp"
+
+namespace gmsync {
+
+RunWindow run_window(const Checkpoint* last, WallTime clock, std::optional<WallTime> business_time) {
+    RunWindow run{.now = clock, .business_time = business_time};
+    if (last != nullptr) {
+        // A clock that steps back must not change what the zipper has already said.
+        run.previous = last->latest_time;
+        run.now = std::max(clock, last->latest_time + Duration(1));
+    }
+    if (business_time && *business_time > run.now) {
+        throw Error(Fault::Failed, "--at {} is in the future: the source's clock says {}; give a time up to then",
+                    format_time(*business_time), format_time(whole_seconds(clock)));
+    }
+    if (business_time && last != nullptr && *business_time < last->business_time) {
+        throw Error(Fault::Failed,
+                    "--at {} is before its last run, at {}, and history is never rewritten; give a later time",
+                    format_time(*business_time), format_time(last->business_time));
+    }
+    return run;
+}
+
+WallTime version_boundary(std::optional<WallTime> stamp, const RunWindow& run, std::optional<WallTime> last) {
+    // Applications forget to stamp rows, or stamp them wrongly; then all we know is when we saw the change.
+    const bool believable = stamp && *stamp <= run.now && (!run.previous || *stamp > *run.previous);
+    const WallTime time = run.business_time.value_or(believable ? *stamp : run.now);
+    return last ? std::max(time, *last + Duration(1)) : time;
+}
+
+}  // namespace gmsync

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+
+#include "model/table_state.hpp"
+
+namespace gmsync {
+
+/// The times at which one run may open and close versions.
+struct RunWindow {
+    std::optional<WallTime> previous;  ///< the last run; none on a first load
+    WallTime now;
+    std::optional<WallTime> business_time;  ///< `--at`, which overrules both
+};
+
+/// Throws if `business_time` is in the future, or before the table's last run.
+RunWindow run_window(const Checkpoint* last, WallTime clock, std::optional<WallTime> business_time);
+
+/// When a version starts or ends. `stamp` is the cursor value of a row that was added or changed, and `last` is the
+/// last boundary of its key.
+WallTime version_boundary(std::optional<WallTime> stamp, const RunWindow& run, std::optional<WallTime> last);
+
+}  // namespace gmsync
