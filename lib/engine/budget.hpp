@@ -1,0 +1,28 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "model/row_batch.hpp"
+
+namespace gmsync {
+
+/// One job's share of the memory that all jobs may use together, whatever the size of their tables.
+struct Budget {
+    BatchLimit batch;
+    std::size_t queued_batches = 4;
+    std::size_t chunk_bytes = std::size_t{32} << 10U;  ///< that each of a few hundred partitions holds in memory
+    std::size_t spool_memory_bytes = std::size_t{8} << 20U;
+    /// A table that outgrows this on disk is read a second time, if any of its rows are needed.
+    std::uint64_t spool_disk_bytes = std::uint64_t{96} << 20U;
+
+    [[nodiscard]] Budget shared_by(std::size_t jobs) const {
+        Budget share = *this;
+        share.batch.bytes /= (jobs + 1) / 2;
+        share.chunk_bytes /= jobs;
+        share.spool_memory_bytes /= jobs;
+        return share;
+    }
+};
+
+}  // namespace gmsync

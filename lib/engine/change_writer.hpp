@@ -1,0 +1,44 @@
+#pragma once
+
+#include <vector>
+
+#include "policy/versions.hpp"
+#include "ports/warehouse.hpp"
+
+namespace gmsync {
+
+enum class Effect { Write, DryRun };
+
+/// Takes changes, wherever they come from, to the warehouse: it finds rows that have returned, gives out ids and
+/// version times, and keeps `state` and the counts in step.
+class ChangeWriter {
+public:
+    ChangeWriter(Load& load, TableState& state, RowCounts& counts, std::optional<ColumnId> cursor, const Zone& zone,
+                 const RunWindow& window, Instant now, Effect effect);
+
+    /// The rows of a first load.
+    void append(const RowBatch& rows, std::span<const Print> prints);
+    void write(const RowBatch& rows, std::vector<Change>& changes);
+
+    /// Gives the rows that the warehouse holds their versions, as the last run would have.
+    void start_zipper(const TableState& last, std::size_t chunk_bytes);
+    /// Renews the prints of gone rows after a change of columns or key, so that they are known if they return.
+    void reprint_gone_rows(std::size_t chunk_bytes);
+
+private:
+    void find_returns(std::vector<Change>& changes);
+    void place_versions(const RowBatch& rows, std::vector<Change>& changes,
+                        const std::map<Hash, WallTime>& last_boundaries);
+    void count(Change& change);
+
+    Load& load_;
+    TableState& state_;
+    RowCounts& counts_;
+    std::optional<ColumnId> cursor_;
+    Zone zone_;
+    RunWindow window_;
+    CommitStamp stamp_;
+    Effect effect_;
+};
+
+}  // namespace gmsync

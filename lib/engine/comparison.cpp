@@ -1,0 +1,156 @@
+#include "engine/comparison.hpp"
+
+#include <future>
+
+namespace gmsync {
+namespace {
+
+/// Actions are put back into the source's order a stretch of this many rows at a time.
+constexpr std::uint64_t rows_per_stretch = 1U << 17U;
+
+Error changed_meanwhile() {
+    return {Fault::Transient, "the source gave other rows when it was read a second time"};
+}
+
+}  // namespace
+
+Comparison::Comparison(const SourceRows& source, TableReader& held, const Evolution& evolution, Survey& survey,
+                       const Workspace& workspace, std::uint64_t spool_disk_bytes)
+    : source_(source),
+      held_(held),
+      evolution_(evolution),
+      survey_(survey),
+      workspace_(workspace),
+      printer_(Recipe::of(evolution.layout), source.columns(), workspace.zone),
+      spool_(workspace.budget.spool_memory_bytes, spool_disk_bytes),
+      matching_(workspace.budget.chunk_bytes),
+      actions_(workspace.budget.chunk_bytes / 4),
+      gone_(workspace.budget.chunk_bytes * 32) {
+    if (evolution.bridge) bridge_.emplace(*evolution.bridge, source.columns(), workspace.zone);
+}
+
+std::vector<Print> Comparison::take_source(RowBatch&& rows) {
+    std::vector<Print> prints = printer_.print_all(rows);
+    survey_.add(rows, prints);
+    for (std::size_t row = 0; row < prints.size(); ++row) {
+        const Print stored = prints[row];
+        if (bridge_) prints[row] = bridge_->print(rows, row);
+        Renewal renewal = stored == prints[row] ? Renewal::None : Renewal::Print;
+        if (stored.content != prints[row].content || evolution_.column_returned) renewal = Renewal::Values;
+        matching_.add_source({prints[row], rows_read_++, renewal});
+    }
+    spool_.add(std::move(rows));
+    return prints;
+}
+
+void Comparison::take_held(const Held& row, const Print& compared) {
+    matching_.add_held({compared, row.id, row.print == compared ? Renewal::None : Renewal::Print, row.print.key.first});
+}
+
+void Comparison::scan_held() {
+    if (!evolution_.bridge) {
+        held_.scan_prints([&](const Held& row) { take_held(row, row.print); });
+        return;
+    }
+    const std::vector<ColumnId>& columns = evolution_.bridge->content;
+    Printer printer(*evolution_.bridge, columns, workspace_.zone);
+    held_.scan_rows(Presence::Live, columns, [&](const RowBatch& values, std::span<const Held> rows) {
+        for (std::size_t row = 0; row < rows.size(); ++row) take_held(rows[row], printer.print(values, row));
+    });
+}
+
+Comparison::Totals Comparison::compare_whole() {
+    auto held_side = std::async(std::launch::async, [this] { scan_held(); });
+    source_.read({}, "comparing", [&](RowBatch&& rows) { take_source(std::move(rows)); });
+    held_side.get();
+    return decide();
+}
+
+Comparison::Totals Comparison::compare_recent(std::vector<Since> recent) {
+    source_.read(std::move(recent), "reading", [&](RowBatch&& rows) {
+        std::vector<Hash> keys;
+        for (const Print& print : take_source(std::move(rows))) keys.push_back(print.key);
+        for (const Held& row : held_.lookup(Presence::Live, keys)) take_held(row, row.print);
+    });
+    return decide();
+}
+
+std::optional<Op> Comparison::op_for(const SourceEntry& source, const HeldEntry* held) const {
+    if (held == nullptr) return Op::Insert;
+    if (source.print.content != held->print.content) return Op::Update;
+    if (source.renewal == Renewal::Values) return Op::Fill;
+    const bool outdated = source.renewal == Renewal::Print || held->renewal == Renewal::Print;
+    return outdated ? std::optional(Op::Reprint) : std::nullopt;
+}
+
+Comparison::Totals Comparison::decide() {
+    survey_.require_unique_keys(source_);
+    Totals totals;
+    std::optional<Hash> last_gone_key;
+    matching_.pair_all(evolution_.identity, [&](const SourceEntry* source, const HeldEntry* held) {
+        if (source == nullptr) {
+            last_gone_key = held->print.key;
+            gone_.append({.op = Op::Gone, .id = held->id, .held_key = held->stored_key, .print = held->print});
+            ++totals.gone;
+        } else if (const auto op = op_for(*source, held)) {
+            actions_.add(
+                source->ordinal / rows_per_stretch,
+                {source->ordinal, *op, held == nullptr && last_gone_key == source->print.key,
+                 held != nullptr ? held->id : 0, held != nullptr ? held->stored_key : 0, source->print.content});
+            totals.added += *op == Op::Insert ? 1 : 0;
+            totals.changed += *op == Op::Update ? 1 : 0;
+        }
+    });
+    return totals;
+}
+
+void Comparison::for_each_gone(const ChangeSink& sink) {
+    for (std::size_t piece = 0; piece < gone_.count(); ++piece) {
+        std::vector<Change> changes = gone_.take(piece);
+        sink(RowBatch(), changes);
+    }
+}
+
+void Comparison::for_each_changed(const ChangeSink& sink) {
+    std::size_t waiting = actions_.size();
+    if (waiting == 0) return;
+
+    std::uint64_t ordinal = 0;
+    std::vector<Action> stretch;  // latest first
+    RowBatch picked(source_.columns().size());
+    std::vector<Change> changes;
+    const auto flush = [&] {
+        sink(picked, changes);
+        picked = RowBatch(picked.width());
+        changes.clear();
+    };
+    const auto pick = [&](RowBatch&& rows) {
+        for (std::size_t row = 0; row < rows.rows(); ++row, ++ordinal) {
+            if (ordinal % rows_per_stretch == 0) {
+                stretch = actions_.take(ordinal / rows_per_stretch);
+                std::ranges::sort(stretch, std::greater(), &Action::ordinal);
+            }
+            if (stretch.empty() || stretch.back().ordinal != ordinal) continue;
+            const Action action = stretch.back();
+            stretch.pop_back();
+            const Print print = printer_.print(rows, row);
+            if ((bridge_ ? bridge_->print(rows, row) : print).content != action.content) throw changed_meanwhile();
+            changes.push_back({.op = action.op,
+                               .takes_key = action.takes_key,
+                               .row = static_cast<std::uint32_t>(picked.rows()),
+                               .id = action.id,
+                               .held_key = action.held_key,
+                               .print = print});
+            picked.add_row(rows, row);
+            if (--waiting == 0 || workspace_.budget.batch.reached_by(picked)) flush();
+        }
+    };
+    if (spool_.is_complete()) {
+        spool_.replay(pick);
+    } else {
+        source_.read({}, "fetching changes", pick);
+    }
+    if (waiting > 0) throw changed_meanwhile();
+}
+
+}  // namespace gmsync

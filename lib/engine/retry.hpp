@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <optional>
+#include <thread>
+
+#include "model/error.hpp"
+
+namespace gmsync {
+
+/// The pauses between attempts; there is one attempt more than these.
+using RetryPauses = std::array<std::chrono::milliseconds, 2>;
+inline constexpr RetryPauses usual_retry_pauses{std::chrono::milliseconds(500), std::chrono::milliseconds(2000)};
+
+/// Calls `attempt(const Error* previous)` until it returns, fails for good, or has had its turns.
+template <typename Attempt>
+auto with_retries(const RetryPauses& pauses, const Attempt& attempt) {
+    std::optional<Error> previous;
+    for (std::size_t turn = 0;; ++turn) {
+        try {
+            return attempt(previous ? &*previous : nullptr);
+        } catch (const Error& error) {
+            const bool may_pass = error.fault() == Fault::Transient || error.fault() == Fault::Unreachable;
+            if (!may_pass || turn == pauses.size()) throw;
+            previous = error;
+        }
+        std::this_thread::sleep_for(pauses.at(turn));
+    }
+}
+
+}  // namespace gmsync

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "engine/budget.hpp"
+#include "engine/throttle.hpp"
+#include "model/layout.hpp"
+#include "model/observer.hpp"
+#include "ports/source.hpp"
+
+namespace gmsync {
+
+/// What all the reading of one job shares.
+struct Workspace {
+    Zone zone;
+    Budget budget;
+    Throttle& throttle;
+    ProgressSink progress;
+
+    void report(const Progress& step) const {
+        if (progress) progress(step);
+    }
+};
+
+/// A snapshot's rows as the warehouse is to hold them: the layout's live columns, in their widened types.
+class SourceRows {
+public:
+    /// `expected_rows` is for showing progress.
+    SourceRows(Snapshot& snapshot, const Layout& layout, const Workspace& workspace, std::int64_t expected_rows);
+
+    /// All rows, if `recent` is empty.
+    void read(std::vector<Since> recent, std::string_view activity, const BatchSink& sink) const;
+    [[nodiscard]] const std::vector<ColumnId>& columns() const { return ids_; }
+    [[nodiscard]] const Schema& schema() const { return snapshot_.schema(); }
+
+private:
+    [[nodiscard]] RowBatch conformed(const RowBatch& rows) const;
+
+    Snapshot& snapshot_;
+    const Workspace& workspace_;
+    std::int64_t expected_rows_;
+    std::vector<ColumnId> ids_;
+    std::vector<const SourceColumn*> sources_;
+    std::vector<ColumnType> types_;
+    bool needs_conforming_ = false;
+};
+
+}  // namespace gmsync

@@ -1,0 +1,156 @@
+#include "engine/sync.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "engine/binding.hpp"
+
+namespace gmsync {
+namespace {
+
+using Stopwatch = std::chrono::steady_clock;
+
+struct Connections {
+    std::unique_ptr<Source> source;
+    std::unique_ptr<Warehouse> warehouse;
+};
+
+class Run {
+public:
+    Run(const SyncRequest& request, const SyncPorts& ports)
+        : request_(request),
+          ports_(ports),
+          options_(request.options),
+          first_{ports.source(), ports.warehouse()},
+          throttle_(request.max_rows_per_second) {}
+
+    std::vector<TableResult> run() {
+        with_retries(request_.retry_pauses, [&](const Error*) { prepare(); });
+        results_.resize(chosen_.size());
+        jobs_ = first_.warehouse->allows_parallel_loads() ? std::min(request_.jobs, chosen_.size()) : 1;
+        {
+            std::vector<std::jthread> helpers;
+            for (std::size_t job = 1; job < jobs_; ++job) {
+                helpers.emplace_back([this] { work({ports_.source(), ports_.warehouse()}); });
+            }
+            work(first_);
+        }
+        return std::move(results_);
+    }
+
+private:
+    /// Everything that can refuse the whole run comes before the first write.
+    void prepare() {
+        Source& source = *first_.source;
+        if (source.address() == first_.warehouse->address()) {
+            throw Error(Fault::Usage, "the source and the warehouse are both {}; give another --warehouse",
+                        source.address());
+        }
+        const std::vector<std::string> source_tables = source.tables();
+        clock_ = source.clock();
+        clock_read_at_ = Stopwatch::now();
+
+        const std::optional<Binding> bound = first_.warehouse->binding();
+        const std::vector<TableState> held = bound ? first_.warehouse->tables() : std::vector<TableState>();
+        zone_ = bound ? bound->zone : request_.timezone.value_or(Zone(clock_.offset));
+        const bool moves = bound && request_.accept_source && !is_bound_to(*bound, source);
+        if (bound) require_zone(*bound, request_.timezone, *first_.warehouse);
+        if (bound && !moves) require_source(*bound, source, *first_.warehouse);
+        if (moves) require_source_not_older(source, source_tables, held, zone_);
+
+        chosen_ = choose_tables(request_.selection, request_.descriptors, source_tables, held);
+        const auto is_known = [&](const ChosenTable& table) {
+            return table.in_source || (table.in_warehouse && !moves);
+        };
+        if (std::ranges::none_of(chosen_, is_known)) return;
+        if (moves && options_.effect == Effect::Write) first_.warehouse->rebind(source.address(), options_.lock_wait);
+        if (!bound) create_warehouse();
+        can_record_ = options_.effect == Effect::Write;
+    }
+
+    void create_warehouse() {
+        if (options_.effect == Effect::DryRun) first_.warehouse = ports_.scratch_warehouse();
+        const Binding binding = first_.warehouse->bind({first_.source->address(), zone_}, options_.lock_wait);
+        require_source(binding, *first_.source, *first_.warehouse);
+        require_zone(binding, request_.timezone, *first_.warehouse);
+        zone_ = binding.zone;
+        if (options_.effect == Effect::Write && ports_.on_created)
+            ports_.on_created(first_.warehouse->address(), binding);
+    }
+
+    void work(const Connections& connections) {
+        // A server that stayed away through one table's retries is not waited for again for each of the others.
+        std::optional<Error> outage;
+        for (std::size_t index = next_++; index < chosen_.size(); index = next_++) {
+            const auto started = Stopwatch::now();
+            TableResult& result = results_[index];
+            result.table = chosen_[index].spec.name;
+            try {
+                if (outage && chosen_[index].in_source) throw Error(*outage);
+                result = sync_one(chosen_[index], connections);
+            } catch (const Error& error) {
+                result.fail(error);
+                if (error.fault() == Fault::Unreachable) outage = error;
+            } catch (const std::exception& error) {
+                result.fail(Error(Fault::Failed, "{}", error.what()));
+            }
+            result.seconds = std::chrono::duration<double>(Stopwatch::now() - started).count();
+            // Only a run that committed has a mode, and it has recorded itself.
+            if (result.error && !result.mode) record_failure(result, *connections.warehouse);
+        }
+    }
+
+    TableResult sync_one(const ChosenTable& table, const Connections& connections) {
+        if (!table.in_source && !table.in_warehouse) return {.table = table.spec.name, .status = RunStatus::Skipped};
+        if (!table.in_source) {
+            throw Error(Fault::Failed,
+                        "the source no longer has it, or this account may no longer read it; its copy is kept. Grant "
+                        "SELECT on it again, or set \"enabled\": false in {}.json",
+                        table.spec.name);
+        }
+        return with_retries(request_.retry_pauses, [&](const Error* previous) {
+            Workspace workspace{zone_, request_.budget.shared_by(jobs_), throttle_, ports_.progress};
+            // It may be the second read that failed, so a retry does without one.
+            if (previous != nullptr) workspace.budget.spool_disk_bytes = UINT64_MAX;
+            TableResult result =
+                sync_table(*connections.source, *connections.warehouse, table.spec, options_, workspace);
+            if (previous != nullptr) {
+                result.warnings.push_back(
+                    {WarningCode::Retried, fmt::format("it took another try: {}", previous->what())});
+            }
+            return result;
+        });
+    }
+
+    void record_failure(TableResult& result, Warehouse& warehouse) const {
+        if (!can_record_ || result.error->fault() == Fault::Locked) return;
+        const auto elapsed = std::chrono::duration_cast<Duration>(Stopwatch::now() - clock_read_at_);
+        try {
+            warehouse.record_failure(result, clock_.now + elapsed);
+        } catch (const Error&) {
+            // The warehouse may be the very thing that failed, which the result already says.
+        }
+    }
+
+    const SyncRequest& request_;
+    const SyncPorts& ports_;
+    TableOptions options_;
+    Connections first_;
+    Throttle throttle_;
+    Zone zone_;
+    SourceClock clock_;
+    Stopwatch::time_point clock_read_at_;
+    bool can_record_ = false;
+    std::size_t jobs_ = 1;
+    std::vector<ChosenTable> chosen_;
+    std::vector<TableResult> results_;
+    std::atomic<std::size_t> next_ = 0;
+};
+
+}  // namespace
+
+std::vector<TableResult> sync(const SyncRequest& request, const SyncPorts& ports) {
+    return Run(request, ports).run();
+}
+
+}  // namespace gmsync

@@ -1,0 +1,244 @@
+#include "engine/table_sync.hpp"
+
+#include "engine/comparison.hpp"
+#include "engine/read_ahead.hpp"
+#include "model/text.hpp"
+#include "policy/read_plan.hpp"
+
+namespace gmsync {
+namespace {
+
+struct PrintedRows {
+    RowBatch rows;
+    std::vector<Print> prints;
+
+    [[nodiscard]] std::size_t bytes() const { return rows.bytes(); }
+};
+
+class TableSync {
+public:
+    TableSync(Source& source, Warehouse& warehouse, const TableSpec& spec, const TableOptions& options,
+              const Workspace& workspace)
+        : options_(options),
+          workspace_(workspace),
+          load_(warehouse.begin(spec.name, options.lock_wait)),
+          snapshot_(source.open(spec.name)),
+          last_(load_->state()),
+          source_address_(source.address()),
+          clock_(snapshot_->clock()),
+          now_(workspace.zone.wall(clock_.now)),
+          spec_(spec.origin == Origin::Inferred ? infer_spec(snapshot_->schema()) : spec),
+          roles_(assign_roles(spec_, snapshot_->schema())),
+          window_(run_window(last_ ? &last_->checkpoint : nullptr, now_, options.business_time)),
+          evolution_(plan_layout(warehouse)),
+          commit_{.state = last_.value_or(TableState()), .result = TableResult{.table = spec.name}},
+          rows_(*snapshot_, evolution_.layout, workspace,
+                last_ ? last_->live_rows : snapshot_->schema().estimated_rows) {}
+
+    TableResult run() {
+        reshape();
+        const auto cursor = roles_.cursor != nullptr ? state().layout.find(roles_.cursor->name) : std::nullopt;
+        ChangeWriter writer(*load_, state(), result().counts, cursor, workspace_.zone, window_, clock_.now,
+                            options_.effect);
+        if (!last_) {
+            load_first(writer);
+        } else {
+            const bool starts_zipper = roles_.zipper && last_->layout.zipper != ZipperState::On;
+            if (starts_zipper) writer.start_zipper(*last_, list_chunk_bytes());
+            if (needs_whole_comparison() || !try_incremental(writer)) compare_whole(writer);
+        }
+        // The source's DDL waits for the snapshot, and need not wait for our indexes too.
+        snapshot_.reset();
+        return finish();
+    }
+
+private:
+    TableState& state() { return commit_.state; }
+    TableResult& result() { return *commit_.result; }
+    [[nodiscard]] std::size_t list_chunk_bytes() const { return workspace_.budget.chunk_bytes * 32; }
+    void warn(std::span<const Warning> warnings) {
+        result().warnings.insert(result().warnings.end(), warnings.begin(), warnings.end());
+    }
+
+    Evolution plan_layout(Warehouse& warehouse) const {
+        const Schema& schema = snapshot_->schema();
+        if (last_) return evolve(last_->layout, spec_, schema, roles_, warehouse.name_rules(), workspace_.zone);
+        return first_layout(spec_, schema, roles_, load_->stored_names(), warehouse.name_rules());
+    }
+
+    void reshape() {
+        warn(roles_.warnings);
+        warn(evolution_.warnings);
+        commit_.schema_changes = evolution_.changes;
+        state().spec = spec_;
+        state().layout = load_->reshape(evolution_.layout);
+        if (roles_.zipper && !state().zipper_since) {
+            state().zipper_since = last_ ? last_->checkpoint.business_time : business_time();
+        }
+    }
+
+    [[nodiscard]] WallTime business_time() const { return window_.business_time.value_or(window_.now); }
+
+    bool needs_whole_comparison() {
+        return options_.full || is_whole_comparison_due(*last_, spec_, roles_, evolution_, source_address_, clock_) ||
+               has_floor_passed_last_run();
+    }
+
+    bool has_floor_passed_last_run() {
+        if (roles_.age == nullptr) return false;
+        const WallTime last_run = workspace_.zone.wall(last_->checkpoint.clock.now);
+        StampRequest request{roles_.age, StampRequest::Order::Any, last_run, workspace_.zone, most_stragglers + 1};
+        // Nearly always the first rows that the source looks at settle it, with or without an index.
+        if (snapshot_->stamps(request).size() > most_stragglers) return false;
+        request.order = StampRequest::Order::OldestFirst;
+        request.before = now_ + one_day;
+        const std::vector<WallTime> oldest = snapshot_->stamps(request);
+        return find_floor(oldest, oldest.size() < request.limit ? 0 : last_->live_rows, now_).time > last_run;
+    }
+
+    void load_first(ChangeWriter& writer) {
+        Survey survey(evolution_.layout, roles_, workspace_, now_);
+        const Budget& budget = workspace_.budget;
+        ReadAhead<PrintedRows> reader(budget.queued_batches * budget.batch.bytes, [&](const auto& push) {
+            Printer printer(Recipe::of(evolution_.layout), rows_.columns(), workspace_.zone);
+            rows_.read({}, "loading", [&](RowBatch&& rows) {
+                std::vector<Print> prints = printer.print_all(rows);
+                survey.add(rows, prints);
+                push({std::move(rows), std::move(prints)});
+            });
+        });
+        while (const auto batch = reader.next()) writer.append(batch->rows, batch->prints);
+        survey.require_unique_keys(rows_);
+        record(Mode::First, survey);
+    }
+
+    /// False if what it found can only be settled by reading the whole table; then it has written nothing.
+    bool try_incremental(ChangeWriter& writer) {
+        Survey survey(evolution_.layout, roles_, workspace_, now_);
+        Comparison comparison(rows_, *load_, evolution_, survey, workspace_, UINT64_MAX);
+        const Comparison::Totals found = comparison.compare_recent(recent_rows(*last_, spec_, roles_));
+        // Under a key that the source does not enforce, what looks like an update may be a second row.
+        if (found.gone > 0 || (roles_.key_is_claimed && found.changed > 0)) return false;
+        write_changed(comparison, found, writer);
+        record(Mode::Incremental, survey);
+        return true;
+    }
+
+    void compare_whole(ChangeWriter& writer) {
+        Survey survey(evolution_.layout, roles_, workspace_, now_);
+        const bool can_read_again = snapshot_->schema().repeatable_reads;
+        Comparison comparison(rows_, *load_, evolution_, survey, workspace_,
+                              can_read_again ? workspace_.budget.spool_disk_bytes : UINT64_MAX);
+        const Comparison::Totals found = comparison.compare_whole();
+        record(Mode::Full, survey);
+
+        if (!state().layout.is_history() && !options_.accept_deletes &&
+            is_mass_delete(last_->live_rows, survey.rows())) {
+            hold_back_deletes(found.gone, survey.rows());
+        } else {
+            write_gone(comparison, survey.floor(), writer);
+        }
+        if (evolution_.bridge) writer.reprint_gone_rows(list_chunk_bytes());
+        write_changed(comparison, found, writer);
+    }
+
+    void hold_back_deletes(std::int64_t gone, std::int64_t source_rows) {
+        state().checkpoint.compared_at.reset();
+        result().fail(Error(Fault::Failed,
+                            "the source has {}, down from {}, so {} not applied (inserts and updates were); if the "
+                            "rows are really gone, run `gmsync sync --table {} --accept-deletes`",
+                            count_of(source_rows, "row"), with_commas(last_->live_rows),
+                            count_of(gone, "deletion") + " were", spec_.name));
+    }
+
+    void write_gone(Comparison& comparison, std::optional<WallTime> floor, ChangeWriter& writer) {
+        std::optional<WallTime> youngest_purged;
+        comparison.for_each_gone([&](const RowBatch& none, std::vector<Change>& changes) {
+            for (Change& change : changes) {
+                change.reason = gone_reason(change.print, floor);
+                if (change.reason == GoneReason::Purged)
+                    youngest_purged = std::max(youngest_purged, change.print.birth());
+            }
+            writer.write(none, changes);
+            workspace_.report({spec_.name, "recording gone rows", result().counts.gone});
+        });
+        if (!floor) return;
+        const Purge purge{workspace_.zone.wall(last_->checkpoint.clock.now), now_, *floor, youngest_purged};
+        if (is_gap(purge, spec_.retention, last_->seen_retention)) record_gap(purge);
+        if (const auto measured = measured_retention(purge)) state().seen_retention = measured;
+    }
+
+    void record_gap(const Purge& purge) {
+        commit_.gap = Gap{last_->checkpoint.clock.now, workspace_.zone.instant(purge.floor), clock_.now};
+        result().warnings.push_back(
+            {WarningCode::Gap,
+             fmt::format("rows from {} to {} ({}) may have come and gone unseen, as the source no longer reaches back "
+                         "to the last run; sync this table more often",
+                         format_time(whole_seconds(purge.last_run)), format_time(whole_seconds(purge.floor)),
+                         describe(purge.floor - purge.last_run))});
+    }
+
+    void write_changed(Comparison& comparison, Comparison::Totals found, ChangeWriter& writer) {
+        Progress progress{spec_.name, "writing", 0, found.added + found.changed};
+        comparison.for_each_changed([&](const RowBatch& rows, std::vector<Change>& changes) {
+            writer.write(rows, changes);
+            progress.rows += static_cast<std::int64_t>(changes.size());
+            workspace_.report(progress);
+        });
+    }
+
+    void record(Mode mode, const Survey& survey) {
+        result().mode = mode;
+        result().counts.read = survey.rows();
+        Checkpoint& checkpoint = state().checkpoint;
+        checkpoint.source = source_address_;
+        checkpoint.clock = clock_;
+        checkpoint.marks = survey.marks();
+        checkpoint.latest_time = window_.now;
+        checkpoint.business_time = business_time();
+        if (mode == Mode::Incremental) {
+            checkpoint.newest = std::max(checkpoint.newest, survey.newest_cursor());
+            return;
+        }
+        checkpoint.newest = survey.newest_cursor();
+        checkpoint.compared_at = clock_.now;
+        state().average_row_bytes = survey.average_row_bytes();
+        if (const auto floor = survey.floor())
+            state().history_from = std::min(*floor, state().history_from.value_or(*floor));
+    }
+
+    TableResult finish() {
+        warn(load_->warnings());
+        if (!last_ || !commit_.schema_changes.empty())
+            state().seq = std::max(state().seq, (last_ ? last_->seq : 0) + 1);
+        result().seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
+        workspace_.report({spec_.name, last_ ? "committing" : "indexing"});
+        if (options_.effect == Effect::Write) load_->commit(commit_);
+        return result();
+    }
+
+    std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+    const TableOptions& options_;
+    const Workspace& workspace_;
+    std::unique_ptr<Load> load_;
+    std::unique_ptr<Snapshot> snapshot_;
+    std::optional<TableState> last_;
+    std::string source_address_;
+    SourceClock clock_;
+    WallTime now_;
+    TableSpec spec_;
+    Roles roles_;
+    RunWindow window_;
+    Evolution evolution_;
+    Commit commit_;
+    SourceRows rows_;
+};
+
+}  // namespace
+
+TableResult sync_table(Source& source, Warehouse& warehouse, const TableSpec& spec, const TableOptions& options,
+                       const Workspace& workspace) {
+    return TableSync(source, warehouse, spec, options, workspace).run();
+}
+
+}  // namespace gmsync
