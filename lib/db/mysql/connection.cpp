@@ -1,0 +1,242 @@
+#include "db/mysql/connection.hpp"
+
+#include <errmsg.h>
+#include <mysql.h>
+#include <mysqld_error.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "model/text.hpp"
+
+namespace gmsync::mysql {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr unsigned connect_timeout_seconds = 10;
+constexpr auto first_read_timeout = 30s;
+constexpr auto longest_read_timeout = 480s;
+constexpr unsigned long largest_packet = 1UL << 30U;
+
+// A server-wide row or time limit would cut a read short, and a slow warehouse must not make the server give up.
+// @gm_zone keeps the server's own zone, in which applications stamp their rows.
+constexpr std::string_view session_setup =
+    "SET @gm_zone = @@time_zone; "
+    "SET NAMES utf8mb4, time_zone = '+00:00', sql_mode = '', sql_select_limit = 18446744073709551615, "
+    "sql_big_selects = 1, net_write_timeout = 86400, wait_timeout = 86400, lock_wait_timeout = 20, autocommit = 1"
+    " /*!50708 , max_execution_time = 0 */ /*M!100102 , max_statement_time = 0 */; "
+    "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ";
+
+struct FreeResult {
+    void operator()(MYSQL_RES* result) const { mysql_free_result(result); }
+};
+using ResultHandle = std::unique_ptr<MYSQL_RES, FreeResult>;
+
+void set_text_option(MYSQL* handle, mysql_option option, const std::string& value) {
+    if (!value.empty()) mysql_optionsv(handle, option, value.c_str());
+}
+
+bool is_client_error(unsigned code) {
+    return (code >= CR_MIN_ERROR && code <= CR_MAX_ERROR) || (code >= CER_MIN_ERROR && code <= CER_MAX_ERROR);
+}
+
+bool may_pass(unsigned code) {
+    constexpr std::array<unsigned, 10> codes{ER_SERVER_SHUTDOWN,     ER_CONNECTION_KILLED,  ER_QUERY_INTERRUPTED,
+                                             ER_TABLE_DEF_CHANGED,   ER_LOCK_WAIT_TIMEOUT,  ER_LOCK_DEADLOCK,
+                                             ER_NET_READ_ERROR,      ER_NET_ERROR_ON_WRITE, ER_NET_WRITE_INTERRUPTED,
+                                             ER_NET_READ_INTERRUPTED};
+    return is_client_error(code) || std::ranges::count(codes, code) > 0;
+}
+
+}  // namespace
+
+std::string quote_name(std::string_view name) {
+    return enclose(name, '`');
+}
+
+std::string quote_text(std::string_view text) {
+    return enclose(replace_all(std::string(text), "\\", "\\\\"), '\'');
+}
+
+void Connection::Close::operator()(MYSQL* handle) const {
+    mysql_close(handle);
+}
+
+Connection::Connection(MysqlEndpoint endpoint, SqlTrace trace)
+    : endpoint_(std::move(endpoint)),
+      address_(address_of(endpoint_)),
+      trace_(std::move(trace)),
+      read_timeout_(std::chrono::ceil<std::chrono::seconds>(endpoint_.read_timeout.value_or(first_read_timeout))) {
+    static std::once_flag once;
+    std::call_once(once, [] { mysql_library_init(0, nullptr, nullptr); });
+}
+
+Connection::Handle Connection::configure(SslMode mode) const {
+    Handle handle(mysql_init(nullptr));
+    if (!handle) throw std::bad_alloc();
+    // Without this, `localhost` would mean a default socket, whatever the port.
+    const unsigned protocol = endpoint_.socket.empty() ? MYSQL_PROTOCOL_TCP : MYSQL_PROTOCOL_SOCKET;
+    const auto silence = static_cast<unsigned>(read_timeout_.count());
+    const unsigned no = 0;
+    const my_bool yes = 1;
+    mysql_optionsv(handle.get(), MYSQL_OPT_PROTOCOL, &protocol);
+    mysql_optionsv(handle.get(), MYSQL_OPT_CONNECT_TIMEOUT, &connect_timeout_seconds);
+    mysql_optionsv(handle.get(), MYSQL_OPT_READ_TIMEOUT, &silence);
+    mysql_optionsv(handle.get(), MYSQL_OPT_WRITE_TIMEOUT, &silence);
+    mysql_optionsv(handle.get(), MYSQL_OPT_MAX_ALLOWED_PACKET, &largest_packet);
+    mysql_optionsv(handle.get(), MYSQL_OPT_LOCAL_INFILE, &no);
+    mysql_optionsv(handle.get(), MYSQL_SET_CHARSET_NAME, "utf8mb4");
+    if (mode == SslMode::Disabled) return handle;
+
+    mysql_optionsv(handle.get(), MYSQL_OPT_SSL_ENFORCE, &yes);
+    set_text_option(handle.get(), MYSQL_OPT_SSL_CERT, endpoint_.ssl_cert);
+    set_text_option(handle.get(), MYSQL_OPT_SSL_KEY, endpoint_.ssl_key);
+    if (mode >= SslMode::VerifyCa || !endpoint_.ssl_ca.empty()) {
+        set_text_option(handle.get(), MYSQL_OPT_SSL_CA, endpoint_.ssl_ca);
+    }
+    // With no CA to check against, the library checks nothing unless it checks the name too.
+    if (mode == SslMode::VerifyIdentity || (mode == SslMode::VerifyCa && endpoint_.ssl_ca.empty())) {
+        mysql_optionsv(handle.get(), MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &yes);
+    }
+    return handle;
+}
+
+bool Connection::dial(MYSQL* handle) const {
+    const bool by_socket = !endpoint_.socket.empty();
+    return mysql_real_connect(handle, by_socket ? "localhost" : endpoint_.host.c_str(), endpoint_.user.c_str(),
+                              endpoint_.password.value_or("").c_str(), endpoint_.database.c_str(), endpoint_.port,
+                              by_socket ? endpoint_.socket.c_str() : nullptr, CLIENT_MULTI_STATEMENTS) != nullptr;
+}
+
+/// Unless it checks the server's name, libmariadb logs in without TLS where the server offers none. So we first
+/// read the server's greeting, on a connection that may use no way of logging in.
+void Connection::require_tls_offer() const {
+    const Handle probe = configure(SslMode::Disabled);
+    mysql_optionsv(probe.get(), MARIADB_OPT_RESTRICTED_AUTH, "none");
+    dial(probe.get());
+    if (probe->server_capabilities == 0) throw connect_error(probe.get());
+    if ((probe->server_capabilities & CLIENT_SSL) != 0) return;
+    throw Error(Fault::Failed,
+                "the server at {} offers no TLS, and ssl-mode is {}; no password was sent. Turn TLS on there, or "
+                "change ssl-mode",
+                address_, name_of(endpoint_.ssl_mode));
+}
+
+void Connection::connect() {
+    if (endpoint_.ssl_mode >= SslMode::Required) require_tls_offer();
+    Handle handle = configure(endpoint_.ssl_mode);
+    bool connected = dial(handle.get());
+    if (!connected && endpoint_.ssl_mode == SslMode::Preferred &&
+        mysql_errno(handle.get()) == CR_SSL_CONNECTION_ERROR) {
+        // Old servers offer only versions of TLS that today's libraries refuse.
+        handle = configure(SslMode::Disabled);
+        connected = dial(handle.get());
+    }
+    if (!connected) throw connect_error(handle.get());
+    if (endpoint_.ssl_mode >= SslMode::Required && mysql_get_ssl_cipher(handle.get()) == nullptr) {
+        throw Error(Fault::Failed, "the server at {} withdrew its offer of TLS; check the network to it", address_);
+    }
+    handle_ = std::move(handle);
+    send(std::string(session_setup));
+    collect();
+}
+
+Error Connection::connect_error(MYSQL* handle) const {
+    const auto error = [&](Fault fault, std::string_view advice) {
+        return Error(fault, "cannot connect to {}: {}; {}", address_, mysql_error(handle), advice);
+    };
+    switch (mysql_errno(handle)) {
+    case ER_ACCESS_DENIED_ERROR: return error(Fault::Failed, "check the account and its password");
+    case ER_DBACCESS_DENIED_ERROR:
+    case ER_BAD_DB_ERROR:
+        return error(Fault::Failed, "check the database's name, and that the account has SELECT on it");
+    case CR_SSL_CONNECTION_ERROR: return error(Fault::Failed, "check ssl-mode, ssl-ca and the server's certificate");
+    case ER_CON_COUNT_ERROR: return error(Fault::Unreachable, "try again when the server is less busy");
+    default: break;
+    }
+    if (!may_pass(mysql_errno(handle))) return error(Fault::Failed, "ask the database's administrator");
+    return error(Fault::Unreachable, "check the host and port, and that the server is running");
+}
+
+Error Connection::query_error() {
+    const unsigned code = mysql_errno(handle_.get());
+    const std::string cause = mysql_error(handle_.get());
+    if (code == ER_TABLEACCESS_DENIED_ERROR || code == ER_COLUMNACCESS_DENIED_ERROR) {
+        return {Fault::Failed, "the source refused to be read: {}; grant SELECT on the table", cause};
+    }
+    if (!may_pass(code)) return {Fault::Failed, "the source answered: {} (error {})", cause, code};
+    if (!is_client_error(code)) return {Fault::Transient, "the source broke off: {}; run again", cause};
+
+    handle_.reset();
+    const auto waited = read_timeout_;
+    // It may have been a long scan that kept the server silent.
+    if (!endpoint_.read_timeout) read_timeout_ = std::min(read_timeout_ * 4, longest_read_timeout);
+    return {Fault::Transient,
+            "the connection to {} was cut, or silent for {}: {}; check the network and the server, or raise "
+            "read-timeout in the URL",
+            address_, describe(waited), cause};
+}
+
+void Connection::send(const std::string& statements) {
+    if (trace_) trace_(statements);
+    if (mysql_real_query(handle_.get(), statements.data(), statements.size()) != 0) throw query_error();
+}
+
+std::vector<Result> Connection::collect() {
+    std::vector<Result> results;
+    for (int more = 0; more == 0;) {
+        if (const ResultHandle rows{mysql_store_result(handle_.get())}) {
+            Result& result = results.emplace_back();
+            while (char* const* cells = mysql_fetch_row(rows.get())) {
+                const unsigned long* lengths = mysql_fetch_lengths(rows.get());
+                auto& row = result.emplace_back(mysql_num_fields(rows.get()));
+                for (std::size_t i = 0; i < row.size(); ++i) {
+                    if (cells[i] != nullptr) row[i].assign(cells[i], lengths[i]);
+                }
+            }
+        }
+        if (mysql_errno(handle_.get()) != 0 || (more = mysql_next_result(handle_.get())) > 0) throw query_error();
+    }
+    return results;
+}
+
+std::vector<Result> Connection::query(const std::string& statements) {
+    if (!handle_) connect();
+    send(statements);
+    return collect();
+}
+
+void Connection::stream(const std::string& select, const std::function<void(std::span<const Cell>)>& visit) {
+    // Connecting anew would read outside the snapshot.
+    if (!handle_) throw Error(Fault::Transient, "the connection to {} was cut; run again", address_);
+    send(select);
+    ResultHandle rows(mysql_use_result(handle_.get()));
+    if (!rows) throw query_error();
+    std::vector<Cell> row(mysql_num_fields(rows.get()));
+    try {
+        while (char* const* cells = mysql_fetch_row(rows.get())) {
+            const unsigned long* lengths = mysql_fetch_lengths(rows.get());
+            for (std::size_t i = 0; i < row.size(); ++i) {
+                row[i] = cells[i] == nullptr ? Cell() : std::string_view(cells[i], lengths[i]);
+            }
+            visit(row);
+        }
+    } catch (...) {
+        shutdown(mysql_get_socket(handle_.get()), SHUT_RDWR);
+        rows.reset();
+        handle_.reset();
+        throw;
+    }
+    // A read that was cut short ends just as a complete one does, but for this.
+    const bool failed = mysql_errno(handle_.get()) != 0;
+    rows.reset();
+    if (failed) throw query_error();
+}
+
+void Connection::end_transaction() noexcept {
+    if (handle_ && mysql_rollback(handle_.get()) != 0) handle_.reset();
+}
+
+}  // namespace gmsync::mysql

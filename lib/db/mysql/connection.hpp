@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "model/endpoint.hpp"
+#include "model/error.hpp"
+#include "model/observer.hpp"
+#include "model/value.hpp"
+
+struct st_mysql;
+
+namespace gmsync::mysql {
+
+std::string quote_name(std::string_view name);
+std::string quote_text(std::string_view text);
+
+/// NULL reads as an empty text.
+using Result = std::vector<std::vector<std::string>>;
+
+/// A session in UTC and UTF-8, which connects when it is first needed and again after it broke. It is libmariadb's
+/// own rather than SOCI's, whose MySQL backend can neither require TLS nor check a server's name.
+class Connection {
+public:
+    Connection(MysqlEndpoint endpoint, SqlTrace trace);
+
+    /// Sends statements in one round trip, and returns the result of each that has one.
+    std::vector<Result> query(const std::string& statements);
+    /// If `visit` throws, the connection is closed rather than drained.
+    void stream(const std::string& select, const std::function<void(std::span<const Cell>)>& visit);
+    /// Never throws: a connection that cannot roll back is closed, which does as much.
+    void end_transaction() noexcept;
+
+    [[nodiscard]] const std::string& address() const { return address_; }
+
+private:
+    struct Close {
+        void operator()(st_mysql* handle) const;
+    };
+    using Handle = std::unique_ptr<st_mysql, Close>;
+
+    [[nodiscard]] Handle configure(SslMode mode) const;
+    bool dial(st_mysql* handle) const;
+    void require_tls_offer() const;
+    void connect();
+    void send(const std::string& statements);
+    std::vector<Result> collect();
+    [[nodiscard]] Error connect_error(st_mysql* handle) const;
+    Error query_error();
+
+    MysqlEndpoint endpoint_;
+    std::string address_;
+    SqlTrace trace_;
+    std::chrono::seconds read_timeout_;
+    Handle handle_;
+};
+
+}  // namespace gmsync::mysql

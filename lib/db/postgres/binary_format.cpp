@@ -1,0 +1,182 @@
+#include "db/postgres/binary_format.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <boost/endian/conversion.hpp>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <vector>
+
+#include "model/text.hpp"
+
+namespace gmsync::postgres {
+namespace {
+
+using namespace std::chrono;
+
+constexpr WallTime epoch = local_days(year(2000) / January / 1);
+constexpr int wide_int_digits = 20;
+constexpr std::size_t digits_per_group = 4;
+
+bool is_digits(std::string_view text) {
+    return text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+}  // namespace
+
+std::string type_name(ColumnType type) {
+    switch (type.kind) {
+    case ValueKind::Int16: return "smallint";
+    case ValueKind::Int32: return "integer";
+    case ValueKind::Int64: return "bigint";
+    case ValueKind::WideInt: return fmt::format("numeric({})", wide_int_digits);
+    case ValueKind::Decimal: return fmt::format("numeric({},{})", type.precision, type.scale);
+    case ValueKind::Float: return "real";
+    case ValueKind::Double: return "double precision";
+    case ValueKind::Date: return "date";
+    case ValueKind::DateTime: return "timestamp";
+    case ValueKind::Timestamp: return "timestamptz";
+    case ValueKind::Time: return "interval";
+    case ValueKind::Text: return "text";
+    case ValueKind::Binary: break;
+    }
+    return "bytea";
+}
+
+char* CopyBuffer::extend(std::size_t size) {
+    if (size_ + size > storage_.size()) storage_.resize(size_ + size + (std::size_t{64} << 10U));
+    size_ += size;
+    return storage_.data() + size_ - size;
+}
+
+template <typename Integer>
+void CopyBuffer::put(Integer number) {
+    boost::endian::native_to_big_inplace(number);
+    std::memcpy(extend(sizeof number), &number, sizeof number);
+}
+
+template <typename Integer>
+bool CopyBuffer::fixed_cell(Integer number) {
+    put<std::int32_t>(sizeof number);
+    put(number);
+    return true;
+}
+
+template <typename Integer>
+bool CopyBuffer::integer_cell(std::string_view text) {
+    const auto number = parse_number<Integer>(text);
+    return number && fixed_cell(*number);
+}
+
+bool CopyBuffer::bytes_cell(std::string_view prefix, std::string_view text) {
+    put(static_cast<std::int32_t>(prefix.size() + text.size()));
+    std::ranges::copy(text, std::ranges::copy(prefix, extend(prefix.size() + text.size())).out);
+    return true;
+}
+
+void CopyBuffer::begin_row(std::size_t cells) {
+    put(static_cast<std::int16_t>(cells));
+}
+
+void CopyBuffer::null() {
+    put<std::int32_t>(-1);
+}
+
+void CopyBuffer::bigint(std::int64_t number) {
+    fixed_cell(number);
+}
+
+void CopyBuffer::timestamp(WallTime time) {
+    fixed_cell<std::int64_t>((time - epoch).count());
+}
+
+void CopyBuffer::jsonb(std::string_view text) {
+    bytes_cell("\1", text);
+}
+
+bool CopyBuffer::numeric_cell(std::string_view text, int precision, int scale) {
+    const bool negative = text.starts_with('-');
+    text.remove_prefix(negative ? 1 : 0);
+    std::string_view whole = text.substr(0, text.find('.'));
+    const std::string_view fraction = text.substr(std::min(whole.size() + 1, text.size()));
+    if (whole.empty() || !is_digits(whole) || !is_digits(fraction)) return false;
+    if (whole == "0") whole = "";
+    if (std::ssize(whole) > precision - scale || std::ssize(fraction) > scale) return false;
+
+    // Groups of four digits, counted outwards from the point.
+    std::string digits((digits_per_group - whole.size() % digits_per_group) % digits_per_group, '0');
+    const auto weight = static_cast<int>((digits.size() + whole.size()) / digits_per_group) - 1;
+    digits.append(whole).append(fraction);
+    const std::size_t groups = (digits.size() + digits_per_group - 1) / digits_per_group;
+    digits.resize(groups * digits_per_group, '0');
+
+    put(static_cast<std::int32_t>(2 * (4 + groups)));
+    put(static_cast<std::int16_t>(groups));
+    put(static_cast<std::int16_t>(weight));
+    put<std::uint16_t>(negative ? 0x4000 : 0);
+    put(static_cast<std::int16_t>(scale));
+    for (std::size_t i = 0; i < digits.size(); i += digits_per_group) {
+        put(parse_number<std::int16_t>(std::string_view(digits).substr(i, digits_per_group)).value());
+    }
+    return true;
+}
+
+bool CopyBuffer::floating_cell(ValueKind kind, std::string_view text) {
+    const auto number = parse_number<double>(text);
+    if (!number) return false;
+    if (kind == ValueKind::Double) return fixed_cell(std::bit_cast<std::uint64_t>(*number));
+    if (std::abs(*number) > std::numeric_limits<float>::max()) return false;
+    const auto narrow = static_cast<float>(*number);
+    return narrow == *number && fixed_cell(std::bit_cast<std::uint32_t>(narrow));
+}
+
+bool CopyBuffer::dated_cell(ValueKind kind, std::string_view text) {
+    const auto time = parse_iso(text);
+    if (!time || time->has_time != (kind != ValueKind::Date)) return false;
+    if (kind == ValueKind::Date) return fixed_cell(static_cast<std::int32_t>(floor<days>(time->wall - epoch).count()));
+
+    constexpr std::size_t to_the_microsecond = 26;
+    const bool exact =
+        kind == ValueKind::Timestamp ? time->offset == seconds(0) : !time->offset && text.size() <= to_the_microsecond;
+    return exact && fixed_cell<std::int64_t>((time->wall - epoch).count());
+}
+
+bool CopyBuffer::interval_cell(std::string_view text) {
+    const bool negative = text.starts_with('-');
+    text.remove_prefix(negative ? 1 : 0);
+    const std::size_t colon = text.find(':');
+    if (colon == std::string_view::npos) return false;
+    const auto whole_hours = parse_number<std::uint16_t>(text.substr(0, colon));
+    const auto rest = parse_iso("2000-01-01 00" + std::string(text.substr(colon)));
+    if (!whole_hours || !rest || rest->offset) return false;
+
+    const Duration length = hours(*whole_hours) + (rest->wall - epoch);
+    put<std::int32_t>(16);
+    put<std::int64_t>(negative ? -length.count() : length.count());
+    put<std::int64_t>(0);  // days and months
+    return true;
+}
+
+bool CopyBuffer::value(ColumnType type, std::string_view text) {
+    switch (type.kind) {
+    case ValueKind::Int16: return integer_cell<std::int16_t>(text);
+    case ValueKind::Int32: return integer_cell<std::int32_t>(text);
+    case ValueKind::Int64: return integer_cell<std::int64_t>(text);
+    case ValueKind::WideInt: return numeric_cell(text, wide_int_digits, 0);
+    case ValueKind::Decimal: return numeric_cell(text, type.precision, type.scale);
+    case ValueKind::Float:
+    case ValueKind::Double: return floating_cell(type.kind, text);
+    case ValueKind::Date:
+    case ValueKind::DateTime:
+    case ValueKind::Timestamp: return dated_cell(type.kind, text);
+    case ValueKind::Time: return interval_cell(text);
+    case ValueKind::Text: return text.find('\0') == std::string_view::npos && is_utf8(text) && bytes_cell("", text);
+    case ValueKind::Binary: break;
+    }
+    return bytes_cell("", text);
+}
+
+}  // namespace gmsync::postgres

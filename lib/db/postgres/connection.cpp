@@ -1,0 +1,210 @@
+#include "db/postgres/connection.hpp"
+
+#include <libpq-fe.h>
+#include <soci/postgresql/soci-postgresql.h>
+#include <soci/session.h>
+
+#include <algorithm>
+
+#include "db/postgres/text_format.hpp"
+#include "db/quoting.hpp"
+
+namespace gmsync::postgres {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::string_view copy_header = "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0"sv;
+constexpr std::string_view copy_trailer = "\377\377";
+
+constexpr std::string_view session_setup =
+    "SET TimeZone = 'UTC'; SET DateStyle = 'ISO, YMD'; SET IntervalStyle = 'postgres'; SET extra_float_digits = 3; "
+    "SET bytea_output = 'hex'; SET standard_conforming_strings = on; SET client_min_messages = 'error'; "
+    "SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0; SET jit = off; SET row_security = off";
+
+/// A URI in which every value is escaped, as SOCI takes a string of keywords apart and puts it together again.
+std::string connection_uri(const PostgresEndpoint& at) {
+    std::map<std::string, std::string> parameters = at.parameters;
+    parameters.insert({{"connect_timeout", "10"},
+                       {"application_name", "gmsync"},
+                       {"keepalives_idle", "30"},
+                       {"keepalives_interval", "10"},
+                       {"keepalives_count", "6"},
+                       {"host", at.host},
+                       {"port", at.port ? std::to_string(*at.port) : ""},
+                       {"user", at.user},
+                       {"password", at.password.value_or("")},
+                       {"dbname", at.database}});
+    parameters["client_encoding"] = "UTF8";
+    std::vector<std::string> parts;
+    for (const auto& [name, value] : parameters) {
+        if (value.empty()) continue;
+        parts.push_back(name + "=");
+        for (const char byte : value) parts.back() += "%" + to_hex({&byte, 1});
+    }
+    return "postgresql://?" + join(parts, "&");
+}
+
+std::string first_line(std::string_view message) {
+    return std::string(message.substr(0, message.find('\n')));
+}
+
+Error connect_error(const std::string& address, std::string cause) {
+    for (const std::string_view preamble : {"database.\n", " failed: FATAL:  ", " failed: "}) {
+        const std::size_t found = cause.find(preamble);
+        if (found == std::string::npos) continue;
+        cause.erase(0, found + preamble.size());
+        if (preamble.front() == ' ') break;
+    }
+    const auto mentions = [&](std::string_view words) { return cause.find(words) != std::string::npos; };
+    const auto error = [&](Fault fault, std::string_view advice) {
+        return Error(fault, "cannot connect to {}: {}; {}", address, first_line(cause), advice);
+    };
+    // libpq has no code for a failure to connect, only words.
+    if (mentions("password") || mentions("role ")) return error(Fault::Failed, "check the account and its password");
+    if (mentions("database \"")) return error(Fault::Failed, "check the database's name, or create it");
+    if (mentions("invalid ")) return error(Fault::Usage, "correct the URL");
+    if (mentions("SSL") || mentions("certificate")) return error(Fault::Failed, "check sslmode and the certificates");
+    return error(Fault::Unreachable, "check the host and port, and that the server is running");
+}
+
+}  // namespace
+
+void Connection::Clear::operator()(PGresult* result) const {
+    PQclear(result);
+}
+
+Connection::Connection(const PostgresEndpoint& endpoint, SqlTrace trace)
+    : address_(address_of(endpoint)), schema_(endpoint.schema), trace_(std::move(trace)) {
+    try {
+        session_ = std::make_unique<soci::session>(soci::postgresql, connection_uri(endpoint));
+    } catch (const soci::soci_error& failure) {
+        throw connect_error(address_, failure.get_error_message());
+    }
+    handle_ = static_cast<soci::postgresql_session_backend&>(*session_->get_backend()).conn_;
+    PQsetNoticeProcessor(
+        handle_, [](void*, const char*) {}, nullptr);
+
+    const char* reported = PQparameterStatus(handle_, "server_encoding");
+    const std::string_view encoding = reported != nullptr ? reported : "UTF8";
+    if (encoding != "UTF8" && encoding != "SQL_ASCII") {
+        throw Error(Fault::Failed, "the database {} is in {}, which cannot hold all text; use one with ENCODING 'UTF8'",
+                    address_, encoding);
+    }
+    if (schema_.empty()) schema_ = query({"SELECT current_schema()", {}, 1}).at(0).at(0).value_or("public");
+    execute(fmt::format("{}; SET search_path = {}", session_setup, quote_name(schema_)));
+}
+
+Connection::~Connection() = default;
+
+bool Connection::is_ready() const {
+    return PQstatus(handle_) == CONNECTION_OK && PQtransactionStatus(handle_) != PQTRANS_ACTIVE;
+}
+
+Error Connection::error(const PGresult* result) const {
+    const auto field = [&](int code) {
+        const char* text = PQresultErrorField(result, code);
+        return std::string(text != nullptr ? text : "");
+    };
+    const std::string state = field(PG_DIAG_SQLSTATE);
+    if (state.empty()) return error("08000", first_line(PQerrorMessage(handle_)));
+    // The detail of a refused row would show its values; that of these two classes names what is in the way.
+    const bool names_objects = state.starts_with("0A") || state.starts_with("2B");
+    const std::string detail = names_objects ? replace_all(field(PG_DIAG_MESSAGE_DETAIL), "\n", "; ") : "";
+    return error(state, field(PG_DIAG_MESSAGE_PRIMARY) + (detail.empty() ? "" : " (" + detail + ")"));
+}
+
+Error Connection::error(std::string_view state, const std::string& cause) const {
+    const auto failure = [&](Fault fault, std::string_view advice) {
+        return Error(fault, "{}: {}{}", address_, cause, advice);
+    };
+    if (PQstatus(handle_) != CONNECTION_OK || state.starts_with("08") || state.starts_with("57P")) {
+        return failure(Fault::Transient, "; check the network and the server");
+    }
+    if (state.starts_with("40")) return failure(Fault::Transient, "; run again");
+    // A dependent view or trigger, or an index, foreign key or expression that does not suit the new type.
+    constexpr std::array in_the_way{"0A000", "2BP01", "42804", "42883", "42704"};
+    if (std::ranges::count(in_the_way, state) > 0) return failure(Fault::Blocked, "");
+    if (state == "55P03") return failure(Fault::Locked, "; another session is using the table, so try again later");
+    if (state == "42501") return failure(Fault::Failed, "; the account needs to create and own tables in that schema");
+    if (state == "25006") return failure(Fault::Failed, "; the warehouse has to be writable");
+    return failure(Fault::Failed, state == "53100" ? "; make room on the server's disk" : "");
+}
+
+Connection::Result Connection::send(const std::string& statements) {
+    end_copy_in();
+    if (trace_) trace_(statements);
+    Result result(PQexec(handle_, statements.c_str()));
+    if (PQresultStatus(result.get()) == PGRES_FATAL_ERROR) throw error(result.get());
+    return result;
+}
+
+std::int64_t Connection::execute(const std::string& statements) {
+    return parse_number<std::int64_t>(PQcmdTuples(send(statements).get())).value_or(0);
+}
+
+std::vector<TextRow> Connection::query(const TextQuery& query) {
+    end_copy_in();
+    if (trace_) trace_(query.sql);
+    try {
+        return run_query(*session_, query);
+    } catch (const soci::postgresql_soci_error& failure) {
+        throw error(failure.sqlstate(), first_line(failure.get_error_message()));
+    } catch (const soci::soci_error& failure) {
+        throw error("", first_line(failure.get_error_message()));
+    }
+}
+
+void Connection::finish_copy() {
+    std::optional<Error> failure;
+    while (const Result result{PQgetResult(handle_)}) {
+        const ExecStatusType status = PQresultStatus(result.get());
+        if (status != PGRES_COMMAND_OK && !failure) failure = error(result.get());
+        if (status == PGRES_COPY_IN || status == PGRES_COPY_OUT) break;
+    }
+    if (failure) throw Error(*failure);
+}
+
+void Connection::stream(const std::string& select, const std::function<void(std::span<const Cell>)>& visit) {
+    send("COPY (" + select + ") TO STDOUT");
+    std::vector<Cell> row;
+    while (true) {
+        char* bytes = nullptr;
+        const int size = PQgetCopyData(handle_, &bytes, 0);
+        const std::unique_ptr<char, void (*)(void*)> line(bytes, PQfreemem);
+        if (size == -1) break;
+        if (size < 0) throw error(nullptr);
+        split_copy_line({line.get(), static_cast<std::size_t>(size)}, row);
+        visit(row);
+    }
+    finish_copy();
+}
+
+void Connection::put(std::string_view bytes) {
+    // In pieces, or libpq would grow its buffer to hold a second copy of the largest value.
+    constexpr std::size_t piece = std::size_t{256} << 10U;
+    for (; !bytes.empty(); bytes.remove_prefix(std::min(bytes.size(), piece))) {
+        if (PQputCopyData(handle_, bytes.data(), static_cast<int>(std::min(bytes.size(), piece))) != 1) {
+            throw error(nullptr);
+        }
+    }
+}
+
+void Connection::copy_in(const std::string& statement, std::string_view rows) {
+    if (statement != open_copy_) {
+        send(statement);
+        open_copy_ = statement;
+        put(copy_header);
+    }
+    put(rows);
+}
+
+void Connection::end_copy_in() {
+    if (open_copy_.empty()) return;
+    open_copy_.clear();
+    put(copy_trailer);
+    if (PQputCopyEnd(handle_, nullptr) != 1) throw error(nullptr);
+    finish_copy();
+}
+
+}  // namespace gmsync::postgres

@@ -1,0 +1,111 @@
+#include "db/sqlite/connection.hpp"
+
+#include <soci/session.h>
+#include <sqlite3.h>
+
+#include <algorithm>
+#include <climits>
+#include <mutex>
+#include <system_error>
+
+#include "db/sqlite/session.hpp"
+
+namespace gmsync::sqlite {
+
+Connection::Connection(const std::filesystem::path& path, Access access, SqlTrace trace)
+    : path_(path), trace_(std::move(trace)) {
+    static std::once_flag once;
+    // Counting its memory makes SQLite take a lock for every allocation.
+    std::call_once(once, [] { sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); });
+    const int mode = access == Access::ReadOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+    const int outcome = sqlite3_open_v2(path.c_str(), &handle_, mode | SQLITE_OPEN_NOMUTEX, nullptr);
+    session_ = adopt(handle_);
+    if (outcome != SQLITE_OK) throw error();
+    // Otherwise a quoted name that matches no column is read as a text.
+    sqlite3_db_config(handle_, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
+    wait_for_locks(std::chrono::seconds(20));
+}
+
+Connection::~Connection() = default;
+
+void Connection::trace(std::string_view sql) const {
+    if (trace_) trace_(sql);
+}
+
+void Connection::wait_for_locks(Duration at_most) {
+    sqlite3_busy_timeout(handle_, static_cast<int>(std::min<std::int64_t>(at_most.count() / 1000, INT_MAX)));
+}
+
+std::int64_t Connection::execute(const std::string& statements) {
+    trace(statements);
+    if (sqlite3_exec(handle_, statements.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) throw error();
+    return sqlite3_changes64(handle_);
+}
+
+std::vector<TextRow> Connection::query(const TextQuery& query) {
+    trace(query.sql);
+    try {
+        return run_query(*session_, query);
+    } catch (const soci::soci_error& failure) {
+        throw sqlite3_errcode(handle_) != SQLITE_OK ? error() : error(SQLITE_ERROR, failure.get_error_message());
+    }
+}
+
+Error Connection::error() const {
+    return error(sqlite3_errcode(handle_), sqlite3_errmsg(handle_));
+}
+
+Error Connection::error(int code, std::string_view cause) const {
+    const auto failure = [&](Fault fault, std::string_view advice) {
+        return Error(fault, "{}: {}{}", path_.string(), cause, advice);
+    };
+    const int system_code = sqlite3_system_errno(handle_);
+    const std::string detail = system_code == 0 ? "" : " (" + std::generic_category().message(system_code) + ")";
+    switch (code) {
+    case SQLITE_BUSY: return failure(Fault::Locked, "; another program is writing to it, so try again later");
+    case SQLITE_FULL:
+    case SQLITE_IOERR: return failure(Fault::Failed, detail + "; check that its disk, and TMPDIR's, has room");
+    case SQLITE_CANTOPEN: return failure(Fault::Failed, detail + "; check the path, and this user's rights to it");
+    case SQLITE_READONLY: return failure(Fault::Failed, "; this user needs to write to the file and to its folder");
+    case SQLITE_NOTADB: return failure(Fault::Failed, "; check the path");
+    case SQLITE_CORRUPT: return failure(Fault::Failed, "; restore it from a backup");
+    default: return failure(Fault::Failed, "");
+    }
+}
+
+void Statement::Finalize::operator()(sqlite3_stmt* statement) const {
+    sqlite3_finalize(statement);
+}
+
+Statement::Statement(Connection& connection, const std::string& sql) : connection_(connection) {
+    connection.trace(sql);
+    sqlite3_stmt* prepared = nullptr;
+    if (sqlite3_prepare_v2(connection.handle(), sql.c_str(), -1, &prepared, nullptr) != SQLITE_OK) {
+        throw connection.error();
+    }
+    handle_.reset(prepared);
+}
+
+bool Statement::step() {
+    const int outcome = sqlite3_step(handle());
+    if (outcome == SQLITE_ROW) return true;
+    if (outcome != SQLITE_DONE) throw connection_.error();
+    sqlite3_reset(handle());
+    return false;
+}
+
+Cell Statement::value(int column, ColumnType type, std::string& scratch) const {
+    return decode(sqlite3_column_value(handle(), column), type, scratch);
+}
+
+Cell decode(sqlite3_value* value, ColumnType type, std::string& scratch) {
+    const int storage = sqlite3_value_type(value);
+    if (storage == SQLITE_NULL) return std::nullopt;
+    if (storage == SQLITE_INTEGER) return scratch = std::to_string(sqlite3_value_int64(value));
+    if (storage == SQLITE_FLOAT) return scratch = format_double(sqlite3_value_double(value));
+    const void* bytes = storage == SQLITE_TEXT ? sqlite3_value_text(value) : sqlite3_value_blob(value);
+    const auto size = static_cast<std::size_t>(sqlite3_value_bytes(value));
+    return canonical(type, size == 0 ? "" : std::string_view(static_cast<const char*>(bytes), size), scratch);
+}
+
+}  // namespace gmsync::sqlite

@@ -1,0 +1,2 @@
+add_subdirectory(mysql)
+add_subdirectory(sqlite)

@@ -1,0 +1,1 @@
+gmsync_library(source_mysql PUBLIC gmsync_ports PRIVATE gmsync_db_mysql)

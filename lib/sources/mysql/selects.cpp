@@ -1,0 +1,119 @@
+#include "sources/mysql/selects.hpp"
+
+#include <algorithm>
+
+#include "db/mysql/connection.hpp"
+#include "model/text.hpp"
+#include "sources/mysql/catalog.hpp"
+
+namespace gmsync::mysql {
+namespace {
+
+using namespace std::chrono;
+
+constexpr std::string_view iso_date_pattern = "'^[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])'";
+constexpr std::string_view plain_time_pattern =
+    "'^[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])[ T][0-2][0-9]:[0-5][0-9]:[0-5][0-9]([.][0-9]+)?$'";
+
+/// An expression whose text is the column's whole value.
+std::string exact_value(const SourceColumn& column) {
+    std::string name = quote_name(column.name);
+    // A FLOAT is printed with six digits, and a DOUBLE(10,2) with two decimals.
+    if (column.type.is_floating()) return name + " * 1e0";
+    if (base_type(column.declared) == "bit") return "CAST(" + name + " AS UNSIGNED)";
+    const std::string& charset = column.charset;
+    if (column.type.kind != ValueKind::Text || charset.empty() || charset.starts_with("utf8") || charset == "latin1") {
+        return name;
+    }
+    // The server would turn bytes that have no Unicode meaning into '?'; such a value is read as it is stored.
+    return fmt::format(
+        "IF(CAST(CONVERT({1} USING {2}) AS BINARY) = CAST({0} AS BINARY), CAST({1} AS BINARY), CAST({0} AS BINARY))",
+        name, fmt::format("CONVERT({} USING utf8mb4)", name), quote_name(charset));
+}
+
+std::string dated_literal(const SourceColumn& column, WallTime time, const Zone& zone) {
+    if (column.type.kind == ValueKind::Date) return quote_text(format_date(time));
+    const bool in_utc = column.type.kind == ValueKind::Timestamp;
+    return quote_text(format_time(in_utc ? as_utc_wall(zone.instant(time)) : time));
+}
+
+std::int64_t epoch_seconds(WallTime time, const Zone& zone) {
+    return floor<seconds>(zone.instant(time)).time_since_epoch().count();
+}
+
+/// A bound below every real date of the column's type, and above its zero.
+std::string_view first_date(const SourceColumn& column) {
+    return column.type.kind == ValueKind::Timestamp ? "'1970-01-01 00:00:01'" : "'0001-01-01'";
+}
+
+std::string is_recent(const Since& since, const Zone& zone) {
+    const std::string name = quote_name(since.column->name);
+    if (since.column->type.is_dated()) return name + " >= " + dated_literal(*since.column, since.time, zone);
+    if (since.column->type.is_exact_number()) {
+        const std::int64_t bound = epoch_seconds(since.time, zone);
+        return fmt::format("({0} >= {1} AND {0} < {2}) OR {0} >= {3}", name, bound, least_epoch_milliseconds,
+                           bound * 1000);
+    }
+    // Text with an offset, or without seconds, is only known to within a day or two.
+    return fmt::format("{0} >= {1} AND (REPLACE({0}, 'T', ' ') >= {2} OR {0} NOT REGEXP {3})", name,
+                       quote_text(format_date(since.time - 2 * one_day)), quote_text(format_time(since.time)),
+                       plain_time_pattern);
+}
+
+std::string is_empty(const SourceColumn& column, bool scans_anyway) {
+    const std::string name = quote_name(column.name);
+    if (column.type.is_exact_number()) return fmt::format("{0} IS NULL OR {0} < {1}", name, least_epoch_seconds);
+    if (!column.type.is_dated()) return fmt::format("{0} IS NULL OR {0} NOT REGEXP {1}", name, iso_date_pattern);
+    std::string condition = fmt::format("{} < {}", name, first_date(column));
+    if (column.nullable) condition += fmt::format(" OR {} IS NULL", name);
+    // No range finds a date such as 2026-00-15; with an index, it waits for the next whole comparison.
+    if (scans_anyway) condition += fmt::format(" OR MONTH({0}) = 0 OR DAYOFMONTH({0}) = 0", name);
+    return condition;
+}
+
+}  // namespace
+
+std::vector<std::string> select_rows(const Schema& schema, const ReadRequest& request) {
+    std::vector<std::string> values;
+    for (const SourceColumn* column : request.columns) values.push_back(exact_value(*column));
+    const std::string select = fmt::format("SELECT {} FROM {}", join(values), quote_name(schema.table));
+    if (request.recent.empty()) return {select};
+
+    const bool by_range = std::ranges::all_of(request.recent, [&](const Since& since) {
+        return schema.is_indexed(since.column->name) && since.column->type.kind != ValueKind::Text;
+    });
+    std::vector<std::string> selects;
+    std::string earlier;
+    for (const Since& since : request.recent) {
+        std::string condition = "(" + is_recent(since, request.zone) + ")";
+        if (earlier.empty()) condition += " OR " + is_empty(*since.column, !by_range);
+        selects.push_back(fmt::format("{} WHERE ({})", select, condition));
+        if (!earlier.empty()) selects.back() += fmt::format(" AND ({}) IS NOT TRUE", earlier);
+        earlier += (earlier.empty() ? "" : " OR ") + condition;
+    }
+    return by_range ? selects : std::vector{select + " WHERE " + earlier};
+}
+
+std::string select_stamps(const Schema& schema, const StampRequest& request) {
+    const SourceColumn& column = *request.column;
+    const std::string name = quote_name(column.name);
+    std::string condition;
+    if (column.type.is_dated()) {
+        condition = fmt::format("{0} >= {1} AND {0} <= {2} AND MONTH({0}) > 0 AND DAYOFMONTH({0}) > 0", name,
+                                first_date(column), dated_literal(column, request.before, request.zone));
+    } else if (column.type.is_exact_number()) {
+        const std::int64_t bound = epoch_seconds(request.before, request.zone);
+        condition = fmt::format("{0} BETWEEN {1} AND {2} OR {0} BETWEEN {3} AND {4}", name, least_epoch_seconds, bound,
+                                least_epoch_milliseconds, bound * 1000);
+    } else {
+        condition = fmt::format("{0} REGEXP {1} AND REPLACE({0}, 'T', ' ') <= {2}", name, iso_date_pattern,
+                                quote_text(format_time(request.before)));
+    }
+    std::string order;
+    if (request.order != StampRequest::Order::Any) order = " ORDER BY " + name;
+    if (request.order == StampRequest::Order::NewestFirst) order += " DESC";
+    return fmt::format("SELECT {} FROM {} WHERE {}{} LIMIT {}", name, quote_name(schema.table), condition, order,
+                       request.limit);
+}
+
+}  // namespace gmsync::mysql

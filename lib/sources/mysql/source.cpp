@@ -1,0 +1,113 @@
+#include "sources/mysql/source.hpp"
+
+#include <algorithm>
+
+#include "model/text.hpp"
+#include "sources/mysql/catalog.hpp"
+#include "sources/mysql/selects.hpp"
+
+namespace gmsync::mysql {
+namespace {
+
+constexpr std::string_view clock_query =
+    "SELECT UTC_TIMESTAMP(6), TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', @gm_zone))";
+
+SourceClock read_clock(const Result& result) {
+    const auto& row = result.at(0);
+    return {Zone().instant(parse_iso(row.at(0)).value().wall),
+            std::chrono::seconds(parse_number<int>(row.at(1)).value_or(0))};
+}
+
+class MysqlSnapshot final : public Snapshot {
+public:
+    MysqlSnapshot(Connection& connection, const std::string& table) : transaction_{connection} {
+        // The empty read takes the table's metadata lock, so that the catalog stays true. InnoDB fixes the snapshot
+        // only at the first real read, after that: a table that was swapped in meanwhile cannot look half empty.
+        const std::vector<Result> results =
+            connection.query(fmt::format("START TRANSACTION READ ONLY; SELECT 1 FROM {} LIMIT 0; {}; {}",
+                                         quote_name(table), clock_query, catalog_queries({&table, 1})));
+        clock_ = read_clock(results.at(1));
+        schema_ = read_catalog({&table, 1}, std::span(results).subspan(2)).front();
+        if (schema_.columns.empty()) {
+            throw Error(Fault::Failed, "the source's catalog shows none of its columns; grant SELECT on the table");
+        }
+    }
+
+    [[nodiscard]] const Schema& schema() const override { return schema_; }
+    [[nodiscard]] SourceClock clock() const override { return clock_; }
+
+    void read(const ReadRequest& request, const BatchSink& sink) override {
+        BatchBuilder batches(request.columns.size(), request.limit, sink);
+        std::string scratch;
+        for (const std::string& select : select_rows(schema_, request)) {
+            transaction_.connection.stream(select, [&](std::span<const Cell> row) {
+                for (std::size_t i = 0; i < row.size(); ++i) {
+                    batches.add(row[i] ? canonical(request.columns[i]->type, *row[i], scratch) : row[i]);
+                }
+                batches.end_row();
+            });
+        }
+        batches.finish();
+    }
+
+    std::vector<WallTime> stamps(const StampRequest& request) override {
+        std::vector<WallTime> found;
+        std::string scratch;
+        transaction_.connection.stream(select_stamps(schema_, request), [&](std::span<const Cell> row) {
+            const auto stamp = read_stamp(canonical(request.column->type, row[0].value_or(""), scratch), request.zone);
+            if (stamp) found.push_back(*stamp);
+        });
+        std::ranges::sort(found);
+        if (request.order == StampRequest::Order::NewestFirst) std::ranges::reverse(found);
+        return found;
+    }
+
+private:
+    struct Transaction {
+        Connection& connection;
+        ~Transaction() { connection.end_transaction(); }
+    };
+
+    Transaction transaction_;
+    SourceClock clock_;
+    Schema schema_;
+};
+
+class MysqlSource final : public Source {
+public:
+    MysqlSource(const MysqlEndpoint& endpoint, SqlTrace trace) : connection_(endpoint, std::move(trace)) {}
+
+    [[nodiscard]] std::string address() const override { return connection_.address(); }
+    SourceClock clock() override { return read_clock(connection_.query(std::string(clock_query)).at(0)); }
+
+    std::vector<std::string> tables() override {
+        std::vector<std::string> names;
+        const std::vector<Result> results = connection_.query("SHOW FULL TABLES");
+        for (const auto& row : results.at(0)) {
+            if (row.at(1) == "BASE TABLE" || row.at(1) == "SYSTEM VERSIONED") names.push_back(row.at(0));
+        }
+        return names;
+    }
+
+    std::unique_ptr<Snapshot> open(const std::string& table) override {
+        return std::make_unique<MysqlSnapshot>(connection_, table);
+    }
+
+private:
+    Connection connection_;
+};
+
+}  // namespace
+}  // namespace gmsync::mysql
+
+namespace gmsync {
+
+std::unique_ptr<Source> make_source(const MysqlEndpoint& endpoint, SqlTrace trace) {
+    if (endpoint.database.empty()) {
+        throw Error(Fault::Usage, "the source URL names no database; end it with one, as in {}guandata",
+                    address_of(endpoint));
+    }
+    return std::make_unique<mysql::MysqlSource>(endpoint, std::move(trace));
+}
+
+}  // namespace gmsync

@@ -1,0 +1,78 @@
+#include "sources/sqlite/catalog.hpp"
+
+#include <algorithm>
+
+#include "model/text.hpp"
+
+namespace gmsync::sqlite {
+namespace {
+
+/// `decimal(18,2)` and `datetime(3)` give their numbers; anything else gives zeros.
+std::pair<int, int> arguments(const std::string& declared) {
+    const std::string compact = replace_all(declared, " ", "");
+    const std::size_t open = compact.find('(');
+    if (open == std::string::npos) return {};
+    const std::string inner = compact.substr(open + 1, compact.find(')') - open - 1) + ",0";
+    const std::size_t comma = inner.find(',');
+    return {parse_number<int>(inner.substr(0, comma)).value_or(0),
+            parse_number<int>(inner.substr(comma + 1, inner.find(',', comma + 1) - comma - 1)).value_or(0)};
+}
+
+/// SQLite enforces no type, so this is only what the column most likely holds; the rest is kept as `_gm_raw`.
+ColumnType column_type(const std::string& declared) {
+    const auto has = [&](std::string_view word) { return declared.find(word) != std::string::npos; };
+    const auto [first, second] = arguments(declared);
+    if (has("int") || has("bool")) return {ValueKind::Int64};
+    if (has("blob")) return {ValueKind::Binary};
+    if (has("real") || has("floa") || has("doub")) return {ValueKind::Double};
+    if ((has("dec") || has("num")) && first > 0 && first <= 1000 && second >= 0 && second <= first) {
+        return {ValueKind::Decimal, first, second};
+    }
+    if (has("datetime") || has("timestamp")) return {ValueKind::DateTime, 0, std::clamp(first, 0, 6)};
+    return {has("date") ? ValueKind::Date : ValueKind::Text};
+}
+
+}  // namespace
+
+std::vector<std::string> list_tables(Connection& connection) {
+    std::vector<std::string> names;
+    for (const TextRow& row : connection.query({"SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = "
+                                                "'table' AND name NOT GLOB 'sqlite_*' ORDER BY name",
+                                                {},
+                                                1})) {
+        names.push_back(row[0].value());
+    }
+    return names;
+}
+
+Schema describe_table(Connection& connection, const std::string& table) {
+    Schema schema{.table = table};
+    std::vector<std::string> primary;
+    for (const TextRow& row :
+         connection.query({"SELECT name, lower(type), \"notnull\", pk FROM pragma_table_xinfo(:1)", {table}, 4})) {
+        const std::string declared = row[1].value_or("");
+        schema.columns.push_back({.name = *row[0],
+                                  .type = column_type(declared),
+                                  .declared = declared,
+                                  .nullable = row[2] == "0" && row[3] == "0"});
+        if (const std::size_t place = parse_number<std::size_t>(*row[3]).value_or(0); place > 0) {
+            primary.resize(std::max(primary.size(), place));
+            primary[place - 1] = *row[0];
+        }
+    }
+    if (!primary.empty()) schema.indexes.push_back({"PRIMARY", IndexKind::Primary, primary});
+
+    for (const TextRow& row : connection.query({"SELECT l.name, l.\"unique\" AND NOT l.partial, i.name FROM "
+                                                "pragma_index_list(:1) l, pragma_index_info(l.name) i "
+                                                "WHERE l.origin <> 'pk' ORDER BY l.name, i.seqno",
+                                                {table},
+                                                3})) {
+        if (schema.indexes.empty() || schema.indexes.back().name != row[0]) {
+            schema.indexes.push_back({*row[0], row[1] == "1" ? IndexKind::Unique : IndexKind::Plain});
+        }
+        schema.indexes.back().columns.push_back(row[2].value_or(""));
+    }
+    return schema;
+}
+
+}  // namespace gmsync::sqlite

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/endpoint.hpp"
+#include "model/observer.hpp"
+#include "ports/source.hpp"
+
+namespace gmsync {
+
+/// A SQLite file, whose clock is the host's, in UTC. It is opened when it is first used.
+std::unique_ptr<Source> make_source(const SqliteEndpoint& endpoint, SqlTrace trace);
+
+}  // namespace gmsync

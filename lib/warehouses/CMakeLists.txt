@@ -1,0 +1,3 @@
+add_subdirectory(sql)
+add_subdirectory(postgres)
+add_subdirectory(sqlite)

@@ -1,0 +1,1 @@
+gmsync_library(warehouse_postgres PUBLIC gmsync_ports PRIVATE gmsync_warehouse_sql gmsync_db_postgres)

@@ -1,0 +1,90 @@
+#include "warehouses/postgres/dialect.hpp"
+
+#include <fmt/core.h>
+
+#include "db/postgres/binary_format.hpp"
+#include "db/quoting.hpp"
+#include "warehouses/sql/columns.hpp"
+
+namespace gmsync::postgres {
+namespace {
+
+std::string as_text(const std::string& sql, ColumnType type) {
+    const int length = type.scale == 0 ? 19 : 20 + type.scale;
+    switch (type.kind) {
+    case ValueKind::Float: return fmt::format("CAST(CAST({} AS double precision) AS text)", sql);
+    case ValueKind::DateTime:
+    case ValueKind::Timestamp:
+        // The second part is empty unless a loosely typed source gave more digits than its column declared.
+        return fmt::format("left({0}, {1}) || rtrim(substr({0}, {1} + 1), '.0'){2}",
+                           fmt::format("to_char({}, 'YYYY-MM-DD HH24:MI:SS.US')", sql), length,
+                           type.kind == ValueKind::Timestamp ? " || '+00:00'" : "");
+    default: return fmt::format("CAST({} AS text)", sql);
+    }
+}
+
+}  // namespace
+
+NameRules PostgresDialect::name_rules() const {
+    return {.max_bytes = 63, .reserved_columns = {"tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"}};
+}
+
+std::string PostgresDialect::table(const std::string& name) const {
+    return quote_name(schema_) + "." + quote_name(name);
+}
+
+std::string PostgresDialect::type_name(ColumnType type) const {
+    return postgres::type_name(type);
+}
+
+std::string PostgresDialect::comment_on(sql::ObjectKind kind, const std::string& sql, const std::string& text) const {
+    return fmt::format("COMMENT ON {} {} IS {}", kind == sql::ObjectKind::Table ? "TABLE" : "COLUMN", sql,
+                       quote_text(repair_utf8(text.c_str())));
+}
+
+std::string PostgresDialect::replace_view(const std::string& name, const std::string& sql) const {
+    return fmt::format("CREATE OR REPLACE VIEW {} AS\n{}", table(name), sql);
+}
+
+std::string PostgresDialect::key_index(std::span<const sql::Field> key) const {
+    // A B-tree refuses a row whose entry is over some 2,700 bytes, which would stop the table; a hash has no limit.
+    constexpr int most_bytes = 2400;
+    int bytes = 0;
+    std::size_t fitting = 0;
+    for (; fitting < std::min(key.size(), sql::most_index_columns); ++fitting) {
+        const ColumnType type = key[fitting].type;
+        bytes += type.is_string() ? 4 * type.precision + 8 : 48;
+        if (bytes > most_bytes || (type.is_string() && type.precision == 0)) break;
+    }
+    return fitting > 0 ? "(" + sql::name_list(key.first(fitting)) + ")"
+                       : "USING hash (" + sql::name_list(key.first(1)) + ")";
+}
+
+std::string PostgresDialect::numbers(const std::string& comma_list) const {
+    return "unnest(CAST('{" + comma_list + "}' AS bigint[])) AS k(value)";
+}
+
+std::string PostgresDialect::json_without(const std::string& sql, std::span<const std::string> names) const {
+    std::vector<std::string> quoted;
+    for (const std::string& name : names) quoted.push_back(quote_text(name));
+    return fmt::format("NULLIF({} - ARRAY[{}], '{{}}')", sql, join(quoted));
+}
+
+std::string PostgresDialect::json_union(const std::string& sql, const std::string& other_sql) const {
+    return fmt::format("NULLIF(COALESCE({}, '{{}}') || COALESCE({}, '{{}}'), '{{}}')", sql, other_sql);
+}
+
+std::string PostgresDialect::json_renamed(const std::string& sql, const std::string& from,
+                                          const std::string& to) const {
+    return fmt::format("jsonb_strip_nulls(jsonb_build_object({}, {} -> {}))", quote_text(to), sql, quote_text(from));
+}
+
+std::string widened(const std::string& sql, ColumnType from, ColumnType to, const Zone& zone) {
+    if (to.kind == ValueKind::Text) return as_text(sql, from);
+    if (to.kind == ValueKind::Binary) return fmt::format("convert_to({}, 'UTF8')", as_text(sql, from));
+    if (from.kind == ValueKind::Timestamp)
+        return fmt::format("{} AT TIME ZONE INTERVAL {}", sql, quote_text(zone.name()));
+    return fmt::format("CAST({} AS {})", sql, type_name(to));
+}
+
+}  // namespace gmsync::postgres

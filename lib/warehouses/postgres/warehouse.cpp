@@ -1,0 +1,182 @@
+#include "warehouses/postgres/warehouse.hpp"
+
+#include <algorithm>
+#include <climits>
+
+#include "db/postgres/text_format.hpp"
+#include "db/quoting.hpp"
+#include "warehouses/postgres/dialect.hpp"
+#include "warehouses/postgres/row_writer.hpp"
+#include "warehouses/sql/warehouse.hpp"
+
+namespace gmsync::postgres {
+namespace {
+
+// A load joins a small batch to a table that may have no statistics yet. Left to guess, the planner would scan the
+// whole table for each batch.
+constexpr std::string_view always_use_indexes =
+    "SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; "
+    "SET LOCAL enable_material = off; SET LOCAL enable_bitmapscan = off";
+
+constexpr std::string_view grants_on_relation = R"(
+SELECT format('GRANT %s%s ON %s TO %s%s', g.privilege_type, o.columns, c.oid::regclass,
+              CASE g.grantee WHEN 0 THEN 'PUBLIC' ELSE g.grantee::regrole::text END,
+              CASE WHEN g.is_grantable THEN ' WITH GRANT OPTION' END)
+FROM pg_class c,
+     LATERAL (SELECT '' AS columns, c.relacl AS acl
+              UNION ALL SELECT format(' (%I)', attname), attacl FROM pg_attribute WHERE attrelid = c.oid) o,
+     aclexplode(o.acl) g
+WHERE c.oid = to_regclass(:1) AND g.grantee <> c.relowner)";
+
+class CopyRecord final : public sql::Record {
+public:
+    void show(std::span<const Cell> cells) { cells_ = cells; }
+
+    std::int64_t integer(std::size_t column) override {
+        return parse_number<std::int64_t>(cells_[column].value_or("")).value_or(0);
+    }
+    Cell value(std::size_t column, ColumnType stored) override {
+        return cells_[column] ? decode(stored, *cells_[column], scratch_) : cells_[column];
+    }
+
+private:
+    std::span<const Cell> cells_;
+    std::string scratch_;
+};
+
+class PostgresLink final : public sql::Link {
+public:
+    PostgresLink(PostgresEndpoint endpoint, SqlTrace trace)
+        : endpoint_(std::move(endpoint)), trace_(std::move(trace)) {}
+
+    [[nodiscard]] const sql::Dialect& dialect() const { return dialect_; }
+    [[nodiscard]] std::string address() const override { return address_of(endpoint_); }
+
+    bool exists() override {
+        return !query({"SELECT 1 FROM pg_namespace WHERE nspname = :1", {connection().schema()}, 1}).empty();
+    }
+
+    void create() override {
+        // Even with IF NOT EXISTS this needs a right that the owner of a ready schema may lack.
+        if (exists()) return;
+        execute(
+            fmt::format("SELECT {}; CREATE SCHEMA IF NOT EXISTS {}", lock_call(""), quote_name(connection().schema())));
+    }
+
+    bool has_object(const std::string& name) override {
+        return !query({"SELECT 1 FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace "
+                       "WHERE n.nspname = :1 AND c.relname = :2",
+                       {connection().schema(), name},
+                       1})
+                    .empty();
+    }
+    void use_zone(const Zone& zone) override { zone_ = zone; }
+
+    bool begin_write(const std::string& lock, Duration wait) override {
+        // Zero would mean for ever. The wait for an analyst's locks is never made that short.
+        const auto milliseconds = std::clamp<std::int64_t>(wait.count() / 1000, 1, INT_MAX);
+        try {
+            begin(fmt::format(
+                "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = {}; SELECT {}; "
+                "SET LOCAL lock_timeout = {}; {}",
+                milliseconds, lock_call(lock), std::max<std::int64_t>(milliseconds, 5000), always_use_indexes));
+        } catch (const Error& error) {
+            if (error.fault() != Fault::Locked) throw;
+            return false;
+        }
+        return true;
+    }
+    void begin_read() override { begin("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"); }
+
+    void commit() override {
+        execute("COMMIT");
+        in_transaction_ = false;
+    }
+
+    void rollback() noexcept override {
+        in_transaction_ = false;
+        try {
+            if (connection_ && connection_->is_ready()) connection_->execute("ROLLBACK");
+        } catch (const std::exception&) {
+            connection_.reset();
+        }
+        if (connection_ && !connection_->is_ready()) connection_.reset();
+    }
+
+    std::int64_t execute(const std::string& statements) override { return connection().execute(statements); }
+    std::vector<TextRow> query(const TextQuery& query) override { return connection().query(query); }
+
+    void stream(const std::string& select, const std::function<void(sql::Record&)>& visit) override {
+        CopyRecord record;
+        connection().stream(select, [&](std::span<const Cell> cells) {
+            record.show(cells);
+            visit(record);
+        });
+    }
+
+    std::unique_ptr<sql::RowWriter> writer(const std::string& table, std::vector<sql::Field> fields,
+                                           sql::TableAge age) override {
+        return make_row_writer(connection(), table, std::move(fields), age);
+    }
+
+    std::vector<std::string> drop_views(std::span<const std::string> views) override {
+        std::vector<std::string> grants;
+        for (const std::string& view : views) {
+            for (const TextRow& row : query({std::string(grants_on_relation), {dialect_.table(view)}, 1}))
+                grants.push_back(*row[0]);
+            execute("DROP VIEW IF EXISTS " + dialect_.table(view));
+        }
+        return grants;
+    }
+
+    void change_type(const std::string& table, const std::string& column, ColumnType from, ColumnType to) override {
+        execute(fmt::format("ALTER TABLE {} ALTER COLUMN {} TYPE {} USING {}", dialect_.table(table),
+                            quote_name(column), dialect_.type_name(to), widened(quote_name(column), from, to, zone_)));
+    }
+
+private:
+    Connection& connection() {
+        // Within a transaction a new connection would carry on outside it, so there the broken one reports itself.
+        if (connection_ && !in_transaction_ && !connection_->is_ready()) connection_.reset();
+        if (!connection_) {
+            connection_ = std::make_unique<Connection>(endpoint_, trace_);
+            dialect_.use_schema(connection_->schema());
+        }
+        return *connection_;
+    }
+
+    void begin(const std::string& statements) {
+        try {
+            execute(statements);
+        } catch (const Error&) {
+            rollback();
+            throw;
+        }
+        in_transaction_ = true;
+    }
+
+    std::string lock_call(const std::string& name) {
+        return fmt::format("pg_advisory_xact_lock(hashtextextended({}, 0))",
+                           quote_text("gmsync " + quote_name(connection().schema()) + name));
+    }
+
+    PostgresEndpoint endpoint_;
+    SqlTrace trace_;
+    Zone zone_;
+    PostgresDialect dialect_;
+    std::unique_ptr<Connection> connection_;
+    bool in_transaction_ = false;
+};
+
+}  // namespace
+}  // namespace gmsync::postgres
+
+namespace gmsync {
+
+std::unique_ptr<Warehouse> make_warehouse(const PostgresEndpoint& endpoint, SqlTrace trace) {
+    auto link = std::make_unique<postgres::PostgresLink>(endpoint, std::move(trace));
+    const sql::Dialect& dialect = link->dialect();
+    return sql::make_warehouse(std::move(link), dialect);
+}
+
+}  // namespace gmsync

@@ -1,0 +1,130 @@
+#include "warehouses/sql/books.hpp"
+
+#include <map>
+
+#include "model/text.hpp"
+#include "warehouses/sql/state_json.hpp"
+
+namespace gmsync::sql {
+namespace {
+
+constexpr int format_version = 1;
+
+constexpr std::string_view definitions = R"(CREATE TABLE _gm_meta (name text PRIMARY KEY, value text NOT NULL);
+CREATE TABLE _gm_tables (
+  table_name text PRIMARY KEY, stored_name text NOT NULL UNIQUE, kind text NOT NULL,
+  first_day {date}, last_day {date}, state text NOT NULL);
+CREATE TABLE _gm_runs (
+  run_id {serial}, table_name text NOT NULL, started_at {instant} NOT NULL, status text NOT NULL, mode text, seq bigint,
+  rows_read bigint NOT NULL, inserted bigint NOT NULL, updated bigint NOT NULL, gone bigint NOT NULL,
+  opened bigint NOT NULL, closed bigint NOT NULL, seconds double precision NOT NULL, warnings {json} NOT NULL, error text);
+CREATE INDEX _gm_runs_by_table ON _gm_runs (table_name, run_id);
+CREATE TABLE _gm_gaps (
+  table_name text NOT NULL, gap_start {instant} NOT NULL, gap_end {instant} NOT NULL, found_at {instant} NOT NULL);
+CREATE TABLE _gm_schemas (
+  table_name text NOT NULL, version integer NOT NULL, seq bigint NOT NULL, changed_at {instant} NOT NULL,
+  changes {json} NOT NULL, columns {json} NOT NULL, PRIMARY KEY (table_name, version));
+CREATE TABLE _gm_removed (table_name text NOT NULL, seq bigint NOT NULL, row_id bigint NOT NULL);
+CREATE INDEX _gm_removed_by_table ON _gm_removed (table_name, seq))";
+
+void insert(Link& link, std::string_view into, TextRow values, std::string_view tail = "") {
+    std::vector<std::string> places;
+    for (std::size_t i = 1; i <= values.size(); ++i) places.push_back(fmt::format(":{}", i));
+    link.query({fmt::format("INSERT INTO {} VALUES ({}){}", into, join(places), tail), std::move(values)});
+}
+
+}  // namespace
+
+void create_books(const Database& database, const Binding& binding) {
+    const Dialect& dialect = database.dialect;
+    database.link.execute(fmt::format(fmt::runtime(definitions), fmt::arg("date", dialect.type_name({ValueKind::Date})),
+                                      fmt::arg("instant", dialect.type_name({ValueKind::Timestamp})),
+                                      fmt::arg("serial", dialect.serial_type()),
+                                      fmt::arg("json", dialect.json_type())));
+    insert(database.link, "_gm_meta", {"format", std::to_string(format_version)});
+    insert(database.link, "_gm_meta", {"timezone", binding.zone.name()});
+    insert(database.link, "_gm_meta", {"source", binding.source});
+}
+
+std::optional<Binding> read_binding(Link& link) {
+    if (!link.has_object("_gm_meta")) return std::nullopt;
+    std::map<std::string, std::string> meta;
+    for (const TextRow& row : link.query({"SELECT name, value FROM _gm_meta", {}, 2})) meta[*row[0]] = *row[1];
+    if (parse_number<int>(meta["format"]) != format_version) {
+        throw Error(Fault::Usage,
+                    "the warehouse {} is of format {}, and this gmsync knows formats up to {}; use a newer gmsync",
+                    link.address(), meta["format"], format_version);
+    }
+    const auto zone = Zone::parse(meta["timezone"]);
+    if (!zone) {
+        throw Error(Fault::Failed,
+                    "the warehouse {} keeps its times in '{}', a zone that this host does not know; update tzdata",
+                    link.address(), meta["timezone"]);
+    }
+    return Binding{meta["source"], *zone};
+}
+
+void write_source(Link& link, const std::string& source) {
+    link.query({"UPDATE _gm_meta SET value = :1 WHERE name = 'source'", {source}});
+}
+
+std::vector<TableState> read_states(Link& link) {
+    std::vector<TableState> states;
+    for (const TextRow& row : link.query({"SELECT state FROM _gm_tables ORDER BY table_name", {}, 1})) {
+        states.push_back(parse_state(*row[0]));
+    }
+    return states;
+}
+
+std::optional<TableState> read_state(Link& link, const std::string& table) {
+    const auto rows = link.query({"SELECT state FROM _gm_tables WHERE table_name = :1", {table}, 1});
+    return rows.empty() ? std::nullopt : std::optional(parse_state(*rows[0][0]));
+}
+
+std::vector<std::string> read_stored_names(Link& link) {
+    std::vector<std::string> names;
+    for (const TextRow& row : link.query({"SELECT stored_name FROM _gm_tables", {}, 1})) names.push_back(*row[0]);
+    return names;
+}
+
+void write_state(const Database& database, const TableState& state) {
+    TextRow values{state.layout.table, state.layout.name, std::string(name_of(state.layout.kind)), {}, {},
+                   format_state(state)};
+    if (state.zipper_since) values[3] = format_date(*state.zipper_since);
+    if (state.layout.zipper == ZipperState::On) values[4] = format_date(state.checkpoint.business_time);
+    insert(database.link, "_gm_tables (table_name, stored_name, kind, first_day, last_day, state)", std::move(values),
+           " ON CONFLICT (table_name) DO UPDATE SET kind = excluded.kind, first_day = excluded.first_day, "
+           "last_day = COALESCE(excluded.last_day, _gm_tables.last_day), state = excluded.state");
+}
+
+void write_run(const Database& database, const TableResult& result, Instant time, std::optional<std::int64_t> seq) {
+    const RowCounts& counts = result.counts;
+    TextRow values{result.table, database.instant_text(time), std::string(name_of(result.status))};
+    values.push_back(result.mode ? std::optional<std::string>(name_of(*result.mode)) : std::nullopt);
+    values.push_back(seq ? std::optional(std::to_string(*seq)) : std::nullopt);
+    for (const auto count : {counts.read, counts.inserted, counts.updated, counts.gone, counts.opened, counts.closed}) {
+        values.emplace_back(std::to_string(count));
+    }
+    values.emplace_back(fmt::format("{:.3f}", result.seconds));
+    values.emplace_back(format_warnings(result.warnings));
+    values.push_back(result.error ? std::optional(repair_utf8(result.error->what())) : std::nullopt);
+    insert(database.link,
+           "_gm_runs (table_name, started_at, status, mode, seq, rows_read, inserted, updated, gone, opened, closed, "
+           "seconds, warnings, error)",
+           std::move(values));
+}
+
+void write_schema(const Database& database, const TableState& state, std::span<const std::string> changes) {
+    insert(database.link, "_gm_schemas (table_name, version, seq, changed_at, changes, columns)",
+           {state.layout.table, std::to_string(state.layout.version), std::to_string(state.seq),
+            database.instant_text(state.checkpoint.clock.now), format_texts(changes),
+            format_columns(state.layout.columns)});
+}
+
+void write_gap(const Database& database, const std::string& table, const Gap& gap) {
+    insert(
+        database.link, "_gm_gaps (table_name, gap_start, gap_end, found_at)",
+        {table, database.instant_text(gap.start), database.instant_text(gap.end), database.instant_text(gap.found_at)});
+}
+
+}  // namespace gmsync::sql

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "ports/warehouse.hpp"
+#include "warehouses/sql/link.hpp"
+
+// gmsync's own tables. Each function works within whatever transaction is open.
+namespace gmsync::sql {
+
+void create_books(const Database& database, const Binding& binding);
+/// None if there are no books. Throws if they are of a newer format.
+std::optional<Binding> read_binding(Link& link);
+void write_source(Link& link, const std::string& source);
+
+std::vector<TableState> read_states(Link& link);
+std::optional<TableState> read_state(Link& link, const std::string& table);
+std::vector<std::string> read_stored_names(Link& link);
+
+void write_state(const Database& database, const TableState& state);
+/// `seq` is the table's after the run; none if it committed nothing.
+void write_run(const Database& database, const TableResult& result, Instant time, std::optional<std::int64_t> seq);
+void write_schema(const Database& database, const TableState& state, std::span<const std::string> changes);
+void write_gap(const Database& database, const std::string& table, const Gap& gap);
+
+}  // namespace gmsync::sql

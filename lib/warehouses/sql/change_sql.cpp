@@ -1,0 +1,195 @@
+#include "warehouses/sql/change_sql.hpp"
+
+#include "db/quoting.hpp"
+#include "warehouses/sql/row_codec.hpp"
+
+namespace gmsync::sql {
+namespace {
+
+using Statements = std::vector<std::string>;
+
+constexpr std::string_view is_staged_row = "t._gm_key = s._gm_held AND t._gm_id = s._gm_id";
+constexpr std::string_view is_its_version = "z._gm_key = s._gm_key AND z._gm_row = s._gm_id";
+
+/// `a = from.x, b = from.y`
+std::string assignments(std::span<const Field> to, std::span<const Field> from, std::string_view source) {
+    std::vector<std::string> list;
+    for (std::size_t i = 0; i < to.size(); ++i) {
+        list.push_back(fmt::format("{} = {}.{}", quote_name(to[i].name), source, quote_name(from[i].name)));
+    }
+    return join(list);
+}
+
+class Builder {
+public:
+    Builder(const Database& database, const Layout& layout, CommitStamp stamp)
+        : database_(database),
+          dialect_(database.dialect),
+          layout_(layout),
+          stamp_(stamp),
+          rows_(dialect_.table(layout.name)),
+          versions_(dialect_.table(layout.zip_name())),
+          live_(data_fields(Part::Rows, layout, layout.live_columns())) {}
+
+    [[nodiscard]] Statements insert_rows(const std::string& staged) const {
+        const std::string names = name_list(live_ + raw_field + row_fields(layout_));
+        return {fmt::format("INSERT INTO {0} ({1}) SELECT {1} FROM {2} AS s WHERE {3}", rows_, names, stage, staged)};
+    }
+
+    [[nodiscard]] Statements update_rows(const std::string& staged) const {
+        std::vector<Field> fields = live_ + row_fields(layout_);
+        std::erase_if(fields, [](const Field& field) { return field.name == "_gm_id"; });
+        return {update_from_stage(assignments(fields, fields, "s") + ", _gm_raw = " + raw_after_update("t") +
+                                      (layout_.is_history() ? ", _gm_gone_at = NULL, _gm_gone_reason = NULL" : ""),
+                                  staged)};
+    }
+
+    [[nodiscard]] Statements reprint_rows(const std::string& staged) const {
+        const std::vector<Field> fields = row_fields(layout_);
+        const auto print = std::span(fields).subspan(2);
+        return {update_from_stage(assignments(print, print, "s"), staged)};
+    }
+
+    [[nodiscard]] Statements remove_rows(const std::string& staged) const {
+        if (layout_.is_history()) {
+            return {update_from_stage(fmt::format("_gm_gone_at = {}, _gm_gone_reason = s._gm_reason, _gm_seq = {}",
+                                                  quote_text(database_.instant_text(stamp_.time)), stamp_.seq),
+                                      staged)};
+        }
+        return {
+            fmt::format("DELETE FROM {} WHERE (_gm_id, _gm_key) IN (SELECT _gm_id, _gm_held FROM {} AS s WHERE {})",
+                        rows_, stage, staged),
+            fmt::format("INSERT INTO _gm_removed (table_name, seq, row_id) SELECT {}, {}, _gm_id FROM {} AS s WHERE {}",
+                        quote_text(layout_.table), stamp_.seq, stage, staged)};
+    }
+
+    [[nodiscard]] Statements rekey_versions(const std::string& staged) const {
+        return {
+            fmt::format("UPDATE {} AS z SET _gm_key = s._gm_key, _gm_key2 = s._gm_key2 FROM {} AS s WHERE {} AND "
+                        "s._gm_held <> s._gm_key AND z._gm_key = s._gm_held AND z._gm_row = s._gm_id",
+                        versions_, stage, staged)};
+    }
+
+    [[nodiscard]] Statements close_versions(const std::string& staged) const {
+        // A gone row's print may be one that was only made for comparing, so its versions are found by the held key.
+        return {
+            fmt::format("UPDATE {} AS z SET {} FROM {} AS s WHERE {} AND z._gm_key = s._gm_held AND "
+                        "z._gm_row = s._gm_id AND z.dp <> 'EXPIRED'",
+                        versions_, expire("s._gm_at"), stage, staged)};
+    }
+
+    [[nodiscard]] Statements fill_versions(const std::string& staged) const {
+        return {fmt::format(
+            "UPDATE {} AS z SET {}, _gm_raw = {}, _gm_seq = {} FROM {} AS s WHERE {} AND {} AND z.dp <> 'EXPIRED'",
+            versions_, assignments(data_fields(Part::Versions, layout_, layout_.live_columns()), live_, "s"),
+            raw_after_update("z"), stamp_.seq, stage, staged, is_its_version)};
+    }
+
+    /// From the table rather than the stage, which lacks the dropped columns.
+    [[nodiscard]] Statements open_versions(const std::string& staged) const {
+        const std::vector<ColumnId> all = layout_.all_columns();
+        return {fmt::format(
+            "INSERT INTO {0} ({1}) SELECT {2}, s._gm_at, '{3}', 'ACTIVE', '{3}', s._gm_version, s._gm_id, {4}, {4}, "
+            "s._gm_key, s._gm_key2 FROM {5} AS s CROSS JOIN {6} AS t "
+            "WHERE {7} AND t._gm_key = s._gm_key AND t._gm_id = s._gm_id",
+            versions_, name_list(data_fields(Part::Versions, layout_, all) + raw_field + version_fields()),
+            name_list(data_fields(Part::Rows, layout_, all) + raw_field, "t."), end_of_time, stamp_.seq, stage, rows_,
+            staged)};
+    }
+
+    [[nodiscard]] std::string lacks_open_version() const {
+        return fmt::format("NOT EXISTS (SELECT 1 FROM {} AS z WHERE {} AND z.dp <> 'EXPIRED')", versions_,
+                           is_its_version);
+    }
+
+    [[nodiscard]] std::string close_outdated(WallTime boundary) const {
+        return fmt::format(
+            "UPDATE {} AS z SET {} WHERE z.dp <> 'EXPIRED' AND NOT EXISTS (SELECT 1 FROM {} AS t WHERE "
+            "t._gm_key = z._gm_key AND t._gm_id = z._gm_row AND t._gm_seq <= z._gm_seq)",
+            versions_, expire(dialect_.boundary(boundary)), rows_);
+    }
+
+private:
+    [[nodiscard]] std::string update_from_stage(const std::string& changes, const std::string& staged) const {
+        return fmt::format("UPDATE {} AS t SET {} FROM {} AS s WHERE {} AND {}", rows_, changes, stage, staged,
+                           is_staged_row);
+    }
+
+    [[nodiscard]] std::string expire(const std::string& time) const {
+        return fmt::format("end_time = {}, dp = 'EXPIRED', dt = {}, _gm_seq = {}", time, dialect_.day_of(time),
+                           stamp_.seq);
+    }
+
+    /// The originals of dropped columns stay, as their values do.
+    [[nodiscard]] std::string raw_after_update(const std::string& target) const {
+        if (live_.size() == layout_.columns.size()) return "s._gm_raw";
+        std::vector<std::string> names;
+        for (const Field& field : live_) names.push_back(field.name);
+        return dialect_.json_union(dialect_.json_without(target + "._gm_raw", names), "s._gm_raw");
+    }
+
+    const Database& database_;
+    const Dialect& dialect_;
+    const Layout& layout_;
+    CommitStamp stamp_;
+    std::string rows_;
+    std::string versions_;
+    std::vector<Field> live_;
+};
+
+}  // namespace
+
+std::vector<Field> stage_fields(const Layout& layout) {
+    return data_fields(Part::Rows, layout, layout.live_columns()) + raw_field + row_fields(layout) +
+           std::vector<Field>{{"_gm_op", bigint},
+                              {"_gm_held", bigint},
+                              {"_gm_reason", plain_text},
+                              {"_gm_at", wall_time},
+                              {"_gm_version", bigint}};
+}
+
+std::string create_stage(const Layout& layout, const Dialect& dialect) {
+    std::vector<std::string> definitions;
+    for (const Field& field : stage_fields(layout)) {
+        definitions.push_back(quote_name(field.name) + " " +
+                              (field.name == "_gm_raw" ? dialect.json_type() : dialect.type_name(field.type)));
+    }
+    return fmt::format("CREATE TEMP TABLE {} ({})", stage, join(definitions));
+}
+
+std::vector<std::string> apply_staged(const Database& database, const Layout& layout, const std::set<Op>& ops,
+                                      CommitStamp stamp) {
+    const Builder builder(database, layout, stamp);
+    Statements statements;
+    const auto step = [&](Statements (Builder::*build)(const std::string&) const, std::initializer_list<Op> wanted) {
+        std::vector<std::string> codes;
+        for (const Op op : wanted) {
+            if (ops.contains(op)) codes.push_back(std::to_string(static_cast<int>(op)));
+        }
+        if (codes.empty()) return;
+        for (auto& statement : (builder.*build)("s._gm_op IN (" + join(codes) + ")"))
+            statements.push_back(std::move(statement));
+    };
+    const bool keeps_versions = layout.zipper == ZipperState::On;
+    if (keeps_versions) step(&Builder::close_versions, {Op::Update, Op::Gone});
+    if (layout.zipper != ZipperState::None) step(&Builder::rekey_versions, {Op::Update, Op::Fill, Op::Reprint});
+    step(&Builder::remove_rows, {Op::Gone});
+    step(&Builder::update_rows, {Op::Update, Op::Revive, Op::Fill});
+    step(&Builder::reprint_rows, {Op::Reprint});
+    step(&Builder::insert_rows, {Op::Insert});
+    if (keeps_versions) step(&Builder::fill_versions, {Op::Fill});
+    if (keeps_versions) step(&Builder::open_versions, {Op::Insert, Op::Update, Op::Revive});
+    return statements;
+}
+
+std::string open_staged_versions(const Database& database, const Layout& layout, CommitStamp stamp) {
+    const Builder builder(database, layout, stamp);
+    return builder.open_versions(builder.lacks_open_version()).front();
+}
+
+std::string close_outdated_versions(const Database& database, const Layout& layout, WallTime boundary,
+                                    CommitStamp stamp) {
+    return Builder(database, layout, stamp).close_outdated(boundary);
+}
+
+}  // namespace gmsync::sql

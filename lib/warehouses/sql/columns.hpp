@@ -1,0 +1,36 @@
+#pragma once
+
+#include "warehouses/sql/link.hpp"
+
+// The columns of a table and of its zipper, which hold the same values under names that may differ.
+namespace gmsync::sql {
+
+enum class Part { Rows, Versions };
+
+inline constexpr ColumnType bigint{ValueKind::Int64};
+inline constexpr ColumnType plain_text{ValueKind::Text};
+inline constexpr ColumnType wall_time{ValueKind::DateTime};
+inline constexpr std::string_view end_of_time = "4712-12-31";
+/// The key of a keyless table is all of its columns; its index takes the first few.
+inline constexpr std::size_t most_index_columns = 4;
+
+inline const std::string& name_in(Part part, const Column& column) {
+    return part == Part::Rows ? column.name : column.zip_name;
+}
+inline std::string table_name(Part part, const Layout& layout) {
+    return part == Part::Rows ? layout.name : layout.zip_name();
+}
+
+/// The parts that exist.
+std::vector<Part> parts_of(const Layout& layout);
+std::vector<Field> data_fields(Part part, const Layout& layout, std::span<const ColumnId> ids);
+/// `_gm_id`, `_gm_seq` and the print, as they follow the data and `_gm_raw` in a table.
+std::vector<Field> row_fields(const Layout& layout);
+/// Likewise in a zipper.
+std::vector<Field> version_fields();
+
+/// Quoted, each after `prefix`.
+std::string name_list(std::span<const Field> fields, std::string_view prefix = "");
+std::vector<Field> operator+(std::vector<Field> left, const std::vector<Field>& right);
+
+}  // namespace gmsync::sql

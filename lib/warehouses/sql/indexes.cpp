@@ -1,0 +1,42 @@
+#include "warehouses/sql/indexes.hpp"
+
+#include <fmt/core.h>
+
+#include "db/quoting.hpp"
+#include "warehouses/sql/columns.hpp"
+
+namespace gmsync::sql {
+namespace {
+
+IndexDefinition define(const Layout& layout, const Dialect& dialect, Part part, std::string_view purpose,
+                       const std::string& columns) {
+    const std::string name =
+        fmt::format("_gm_{}_{}_{}", utf8_prefix(layout.name, 36), purpose, short_hash(layout.name));
+    return {name, fmt::format("CREATE INDEX IF NOT EXISTS {} ON {} {}", quote_name(name),
+                              dialect.table(table_name(part, layout)), columns)};
+}
+
+}  // namespace
+
+std::vector<IndexDefinition> indexes_of(const Layout& layout, const Dialect& dialect) {
+    const auto by_day = [&](const std::string& column) { return "((" + dialect.day_of(column) + "))"; };
+    std::vector<IndexDefinition> indexes{define(layout, dialect, Part::Rows, "row", dialect.row_index())};
+    if (layout.is_history()) indexes.push_back(define(layout, dialect, Part::Rows, "day", by_day("_gm_created")));
+    if (layout.zipper == ZipperState::None) return indexes;
+
+    const auto key = data_fields(Part::Versions, layout, layout.key.empty() ? layout.live_columns() : layout.key);
+    indexes.push_back(define(layout, dialect, Part::Versions, "zip_row", "(_gm_key, _gm_row)"));
+    indexes.push_back(define(layout, dialect, Part::Versions, "zip_key", dialect.key_index(key)));
+    indexes.push_back(define(layout, dialect, Part::Versions, "zip_day", by_day("start_time")));
+    return indexes;
+}
+
+bool needs_live_index(const TableState& state) {
+    return state.gone_rows > std::max<std::int64_t>(state.live_rows / 2, 10'000);
+}
+
+std::string create_live_index(const Layout& layout, const Dialect& dialect) {
+    return define(layout, dialect, Part::Rows, "live", "(_gm_gone_at) WHERE _gm_gone_at IS NULL").create;
+}
+
+}  // namespace gmsync::sql

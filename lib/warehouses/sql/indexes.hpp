@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/table_state.hpp"
+#include "warehouses/sql/link.hpp"
+
+namespace gmsync::sql {
+
+struct IndexDefinition {
+    std::string name;
+    std::string create;
+
+    bool operator==(const IndexDefinition&) const = default;
+};
+
+std::vector<IndexDefinition> indexes_of(const Layout& layout, const Dialect& dialect);
+
+/// Finds a history table's live rows among its gone ones. It is made once those are a large part, so that a
+/// first load need not pay for it.
+bool needs_live_index(const TableState& state);
+std::string create_live_index(const Layout& layout, const Dialect& dialect);
+
+}  // namespace gmsync::sql

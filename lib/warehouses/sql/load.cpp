@@ -1,0 +1,212 @@
+#include "warehouses/sql/load.hpp"
+
+#include "warehouses/sql/books.hpp"
+#include "warehouses/sql/change_sql.hpp"
+#include "warehouses/sql/indexes.hpp"
+#include "warehouses/sql/reading.hpp"
+#include "warehouses/sql/reshaping.hpp"
+#include "warehouses/sql/row_codec.hpp"
+
+namespace gmsync::sql {
+namespace {
+
+/// The reading half of a transaction on one table.
+template <typename Port>
+class SqlReader : public Port {
+public:
+    template <typename... Lock>
+    SqlReader(const Database& database, const std::string& table, const Lock&... lock)
+        : database_(database),
+          transaction_(database.link, lock...),
+          state_(read_state(database.link, table)),
+          layout_(state_ ? state_->layout : Layout()),
+          reading_(database_, layout_) {}
+
+    [[nodiscard]] const std::optional<TableState>& state() const override { return state_; }
+    void scan_prints(const std::function<void(const Held&)>& sink) override { reading_.scan_prints(sink); }
+    void scan_rows(Presence presence, std::span<const ColumnId> columns, const HeldRowSink& sink) override {
+        reading_.scan_rows(presence, columns, sink);
+    }
+    std::vector<Held> lookup(Presence presence, std::span<const Hash> keys) override {
+        return reading_.lookup(presence, keys);
+    }
+
+protected:
+    Database database_;
+    Transaction transaction_;
+    std::optional<TableState> state_;
+    Layout layout_;
+    Reading reading_;
+};
+
+class SqlLoad final : public SqlReader<Load> {
+public:
+    SqlLoad(const Database& database, const std::string& table, Duration lock_wait)
+        : SqlReader(database, table, table, lock_wait) {}
+
+    std::vector<std::string> stored_names() override { return read_stored_names(database_.link); }
+
+    Layout reshape(const Layout& wanted) override {
+        Reshaped shape{wanted};
+        if (state_) {
+            shape = grow_table(database_, state_->layout, wanted);
+        } else {
+            create_table(database_, wanted);
+        }
+        layout_ = std::move(shape.layout);
+        warnings_ = std::move(shape.warnings);
+        encoder_.reset();
+        return layout_;
+    }
+
+    void append(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) override {
+        RowWriter& out = bulk_writer(Part::Rows, row_writer_);
+        for (const Change& change : changes) {
+            encoder().write(out, rows, change.row, Part::Rows);
+            write_identity(out, layout_, change, stamp.seq);
+            out.end_row();
+        }
+        out.flush();
+        if (layout_.zipper == ZipperState::On) append_versions(rows, changes, stamp);
+    }
+
+    void apply(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) override {
+        std::set<Op> ops;
+        for (const Change& change : changes) {
+            stage_change(rows, change, stamp);
+            ops.insert(change.op);
+        }
+        stage_writer().flush();
+        std::vector<std::string> statements = apply_staged(database_, layout_, ops, stamp);
+        statements.push_back(database_.dialect.empty_table(stage));
+        database_.execute_all(std::move(statements));
+    }
+
+    std::map<Hash, WallTime> last_boundaries(std::span<const Hash> keys, std::int64_t seq) override {
+        return reading_.last_boundaries(keys, seq);
+    }
+
+    std::int64_t close_outdated_versions(WallTime boundary, CommitStamp stamp) override {
+        return database_.link.execute(sql::close_outdated_versions(database_, layout_, boundary, stamp));
+    }
+
+    std::int64_t open_versions(std::span<const FirstVersion> versions, CommitStamp stamp) override {
+        for (const FirstVersion& first : versions) {
+            const Change change{.op = Op::Reprint,
+                                .id = first.row.id,
+                                .print = first.row.print,
+                                .boundary = first.start,
+                                .version_id = first.version_id};
+            stage_change(RowBatch(), change, stamp);
+        }
+        stage_writer().flush();
+        const std::int64_t opened = database_.link.execute(open_staged_versions(database_, layout_, stamp));
+        database_.link.execute(database_.dialect.empty_table(stage));
+        return opened;
+    }
+
+    std::vector<Warning> warnings() override {
+        std::vector<Warning> all = warnings_;
+        for (Warning& warning : encoder().warnings()) all.push_back(std::move(warning));
+        return all;
+    }
+
+    void commit(const Commit& commit) override {
+        finish_tables(commit.state);
+        write_state(database_, commit.state);
+        if (commit.result) write_run(database_, *commit.result, commit.state.checkpoint.clock.now, commit.state.seq);
+        if (!state_ || !commit.schema_changes.empty()) write_schema(database_, commit.state, commit.schema_changes);
+        if (commit.gap) write_gap(database_, layout_.table, *commit.gap);
+        transaction_.commit();
+    }
+
+private:
+    RowEncoder& encoder() {
+        if (!encoder_) encoder_.emplace(layout_, database_.zone);
+        return *encoder_;
+    }
+
+    RowWriter& bulk_writer(Part part, std::unique_ptr<RowWriter>& writer) {
+        if (!writer) {
+            writer = database_.link.writer(database_.dialect.table(table_name(part, layout_)),
+                                           data_fields(part, layout_, layout_.live_columns()) + raw_field +
+                                               (part == Part::Rows ? row_fields(layout_) : version_fields()),
+                                           state_ ? TableAge::Old : TableAge::NewInThisTransaction);
+        }
+        return *writer;
+    }
+
+    void append_versions(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) {
+        static const WallTime never = parse_iso(end_of_time).value().wall;
+        RowWriter& out = bulk_writer(Part::Versions, version_writer_);
+        for (const Change& change : changes) {
+            encoder().write(out, rows, change.row, Part::Versions);
+            out.boundary(change.boundary);
+            out.boundary(never);
+            out.value("ACTIVE");
+            out.value(end_of_time);
+            for (const std::int64_t number : {change.version_id, change.id, stamp.seq, stamp.seq,
+                                              change.print.key.first, change.print.key.second}) {
+                out.integer(number);
+            }
+            out.end_row();
+        }
+        out.flush();
+    }
+
+    RowWriter& stage_writer() {
+        if (!stage_writer_) {
+            database_.link.execute(create_stage(layout_, database_.dialect));
+            stage_writer_ = database_.link.writer(stage, stage_fields(layout_), TableAge::Old);
+        }
+        return *stage_writer_;
+    }
+
+    void stage_change(const RowBatch& rows, const Change& change, CommitStamp stamp) {
+        RowWriter& out = stage_writer();
+        if (carries_row(change.op)) {
+            encoder().write(out, rows, change.row, Part::Rows);
+        } else {
+            encoder().write_nulls(out);
+        }
+        write_identity(out, layout_, change, stamp.seq);
+        out.integer(static_cast<int>(change.op));
+        out.integer(change.held_key);
+        out.value(name_of(change.reason));
+        out.boundary(change.boundary);
+        out.integer(change.version_id);
+        out.end_row();
+    }
+
+    void finish_tables(const TableState& state) {
+        std::vector<std::string> statements;
+        if (stage_writer_) statements.push_back("DROP TABLE " + stage);
+        stage_writer_.reset();
+        if (!state_) {
+            for (const IndexDefinition& index : indexes_of(layout_, database_.dialect))
+                statements.push_back(index.create);
+        }
+        if (needs_live_index(state) && !(state_ && needs_live_index(*state_))) {
+            statements.push_back(create_live_index(layout_, database_.dialect));
+        }
+        database_.execute_all(std::move(statements));
+    }
+
+    std::vector<Warning> warnings_;
+    std::optional<RowEncoder> encoder_;
+    std::unique_ptr<RowWriter> row_writer_;
+    std::unique_ptr<RowWriter> version_writer_;
+    std::unique_ptr<RowWriter> stage_writer_;
+};
+
+}  // namespace
+
+std::unique_ptr<Load> begin_load(const Database& database, const std::string& table, Duration lock_wait) {
+    return std::make_unique<SqlLoad>(database, table, lock_wait);
+}
+
+std::unique_ptr<TableReader> begin_reading(const Database& database, const std::string& table) {
+    return std::make_unique<SqlReader<TableReader>>(database, table);
+}
+
+}  // namespace gmsync::sql

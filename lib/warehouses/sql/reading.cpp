@@ -1,0 +1,88 @@
+#include "warehouses/sql/reading.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "model/text.hpp"
+#include "warehouses/sql/row_codec.hpp"
+
+namespace gmsync::sql {
+
+std::string Reading::held_columns() const {
+    return fmt::format("t._gm_id, t._gm_key, t._gm_key2, t._gm_hash, t._gm_hash2, {}",
+                       layout_.is_history() ? "t._gm_created" : "NULL");
+}
+
+Held Reading::read_held(Record& row) const {
+    Held held{row.integer(0), {{row.integer(1), row.integer(2)}, {row.integer(3), row.integer(4)}}};
+    if (layout_.is_history()) held.print.born = read_boundary(row, 5).value_or(Print::undated);
+    return held;
+}
+
+std::string Reading::is_present(Presence presence, std::string_view column) const {
+    if (!layout_.is_history()) return presence == Presence::Live ? "1 = 1" : "1 = 0";
+    return fmt::format("t.{} IS {}NULL", column, presence == Presence::Live ? "" : "NOT ");
+}
+
+std::string Reading::key_table(std::span<const Hash> keys) const {
+    std::set<std::int64_t> distinct;
+    for (const Hash key : keys) distinct.insert(key.first);
+    std::vector<std::string> numbers;
+    for (const std::int64_t number : distinct) numbers.push_back(std::to_string(number));
+    return database_.dialect.numbers(join(numbers, ","));
+}
+
+void Reading::scan_prints(const std::function<void(const Held&)>& sink) const {
+    database_.link.stream(fmt::format("SELECT {} FROM {} AS t WHERE {}", held_columns(),
+                                      database_.dialect.table(layout_.name), is_present(Presence::Live, "_gm_gone_at")),
+                          [&](Record& row) { sink(read_held(row)); });
+}
+
+void Reading::scan_rows(Presence presence, std::span<const ColumnId> columns, const HeldRowSink& sink) const {
+    constexpr std::size_t first_value = 6;
+    std::vector<Held> held;
+    const BatchSink deliver = [&](RowBatch&& values) {
+        sink(values, held);
+        held.clear();
+    };
+    BatchBuilder batches(columns.size(), BatchLimit(), deliver);
+    database_.link.stream(fmt::format("SELECT {}, {} FROM {} AS t WHERE {}", held_columns(),
+                                      name_list(data_fields(Part::Rows, layout_, columns) + raw_field, "t."),
+                                      database_.dialect.table(layout_.name), is_present(presence, "_gm_gone_at")),
+                          [&](Record& row) {
+                              held.push_back(read_held(row));
+                              read_values(row, first_value, layout_, columns, database_.zone, batches);
+                              batches.end_row();
+                          });
+    batches.finish();
+}
+
+std::vector<Held> Reading::lookup(Presence presence, std::span<const Hash> keys) const {
+    if (keys.empty()) return {};
+    const std::set<Hash> wanted(keys.begin(), keys.end());
+    std::vector<Held> found;
+    // Asking for the reason, which has no index, keeps a planner from preferring the index of live rows.
+    database_.link.stream(
+        fmt::format("SELECT {} FROM {} CROSS JOIN {} AS t WHERE t._gm_key = k.value AND {}", held_columns(),
+                    key_table(keys), database_.dialect.table(layout_.name), is_present(presence, "_gm_gone_reason")),
+        [&](Record& row) {
+            if (const Held held = read_held(row); wanted.contains(held.print.key)) found.push_back(held);
+        });
+    return found;
+}
+
+std::map<Hash, WallTime> Reading::last_boundaries(std::span<const Hash> keys, std::int64_t seq) const {
+    std::map<Hash, WallTime> boundaries;
+    if (keys.empty()) return boundaries;
+    database_.link.stream(
+        fmt::format("SELECT z._gm_key, z._gm_key2, MAX(CASE WHEN z.dp = 'EXPIRED' AND z._gm_seq < {0} THEN z.end_time "
+                    "ELSE z.start_time END) FROM {1} CROSS JOIN {2} AS z "
+                    "WHERE z._gm_key = k.value AND z._gm_opened_seq < {0} GROUP BY z._gm_key, z._gm_key2",
+                    seq, key_table(keys), database_.dialect.table(layout_.zip_name())),
+        [&](Record& row) {
+            if (const auto time = read_boundary(row, 2)) boundaries[{row.integer(0), row.integer(1)}] = *time;
+        });
+    return boundaries;
+}
+
+}  // namespace gmsync::sql

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ports/warehouse.hpp"
+#include "warehouses/sql/link.hpp"
+
+namespace gmsync::sql {
+
+/// One table's rows and versions, read within whatever transaction is open.
+class Reading {
+public:
+    Reading(const Database& database, const Layout& layout) : database_(database), layout_(layout) {}
+
+    void scan_prints(const std::function<void(const Held&)>& sink) const;
+    void scan_rows(Presence presence, std::span<const ColumnId> columns, const HeldRowSink& sink) const;
+    [[nodiscard]] std::vector<Held> lookup(Presence presence, std::span<const Hash> keys) const;
+    [[nodiscard]] std::map<Hash, WallTime> last_boundaries(std::span<const Hash> keys, std::int64_t seq) const;
+
+private:
+    [[nodiscard]] std::string held_columns() const;
+    [[nodiscard]] Held read_held(Record& row) const;
+    [[nodiscard]] std::string key_table(std::span<const Hash> keys) const;
+    [[nodiscard]] std::string is_present(Presence presence, std::string_view column) const;
+
+    const Database& database_;
+    const Layout& layout_;
+};
+
+}  // namespace gmsync::sql

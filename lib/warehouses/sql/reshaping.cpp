@@ -1,0 +1,149 @@
+#include "warehouses/sql/reshaping.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "db/quoting.hpp"
+#include "warehouses/sql/columns.hpp"
+#include "warehouses/sql/indexes.hpp"
+#include "warehouses/sql/views.hpp"
+#include "warehouses/sql/widening.hpp"
+
+namespace gmsync::sql {
+namespace {
+
+using Statements = std::vector<std::string>;
+
+void append(Statements& statements, const Statements& more) {
+    statements.insert(statements.end(), more.begin(), more.end());
+}
+
+std::vector<std::string> object_names(const Layout& layout) {
+    std::vector<std::string> names = view_names(layout);
+    for (const Part part : parts_of(layout)) names.push_back(table_name(part, layout));
+    return names;
+}
+
+void require_free_names(const Database& database, const Layout& layout, const std::vector<std::string>& ours) {
+    for (const std::string& name : object_names(layout)) {
+        if (std::ranges::count(ours, name) > 0 || !database.link.has_object(name)) continue;
+        throw Error(Fault::Failed,
+                    "the warehouse already has something called '{}' that gmsync did not create and will not touch; "
+                    "rename it, or use another warehouse or schema",
+                    name);
+    }
+}
+
+std::string definition(Part part, const Column& column, const Dialect& dialect) {
+    return fmt::format("{} {}{}", quote_name(name_in(part, column)), dialect.type_name(column.stored),
+                       dialect.inline_comment(column.comment));
+}
+
+std::vector<std::string> own_definitions(Part part, const Layout& layout, const Dialect& dialect) {
+    std::vector<Field> fields = part == Part::Rows ? row_fields(layout) : version_fields();
+    if (part == Part::Rows && layout.is_history()) {
+        fields = fields + std::vector<Field>{{"_gm_gone_at", {ValueKind::Timestamp}}, {"_gm_gone_reason", plain_text}};
+    }
+    std::vector<std::string> definitions;
+    for (const Field& field : fields) {
+        definitions.push_back(field.name + " " +
+                              (field.name == "_gm_id" ? dialect.id_type() : dialect.type_name(field.type)));
+    }
+    definitions.push_back("_gm_raw " + dialect.json_type());
+    return definitions;
+}
+
+/// `old` is null for a part that is new.
+Statements comments(Part part, const Layout* old, const Layout& layout, const Dialect& dialect) {
+    const std::string table = dialect.table(table_name(part, layout));
+    Statements statements;
+    if (layout.comment != (old != nullptr ? old->comment : "")) {
+        statements.push_back(dialect.comment_on(ObjectKind::Table, table, layout.comment));
+    }
+    for (const ColumnId id : layout.all_columns()) {
+        const Column& column = layout.columns[id];
+        if (column.comment == (old != nullptr && id < old->columns.size() ? old->columns[id].comment : "")) continue;
+        statements.push_back(
+            dialect.comment_on(ObjectKind::Column, table + "." + quote_name(name_in(part, column)), column.comment));
+    }
+    return statements;
+}
+
+Statements create_part(Part part, const Layout& layout, const Dialect& dialect) {
+    std::vector<std::string> definitions;
+    for (const Column& column : layout.columns) definitions.push_back(definition(part, column, dialect));
+    append(definitions, own_definitions(part, layout, dialect));
+    Statements statements{fmt::format("CREATE TABLE {} (\n{}  {}\n)", dialect.table(table_name(part, layout)),
+                                      dialect.inline_comment(layout.comment), join(definitions, ",\n  "))};
+    append(statements, comments(part, nullptr, layout, dialect));
+    return statements;
+}
+
+/// Gone rows and closed versions are never filled, so they keep their old value where it is.
+std::string fill_keepsake(Part part, const Layout& layout, const Column& keepsake, const Dialect& dialect) {
+    const Column& original = layout.columns[keepsake.keepsake_of.value()];
+    const std::string_view live_rows = layout.is_history() ? "_gm_gone_at IS NULL" : "1 = 1";
+    return fmt::format("UPDATE {} SET {} = {}, _gm_raw = {} WHERE {}", dialect.table(table_name(part, layout)),
+                       quote_name(name_in(part, keepsake)), quote_name(name_in(part, original)),
+                       dialect.json_union("_gm_raw", dialect.json_renamed("_gm_raw", original.name, keepsake.name)),
+                       part == Part::Rows ? live_rows : "dp <> 'EXPIRED'");
+}
+
+Statements extend_part(Part part, const Layout& old, const Layout& layout, const Dialect& dialect) {
+    const std::string add = fmt::format("ALTER TABLE {} ADD COLUMN ", dialect.table(table_name(part, layout)));
+    Statements statements;
+    const auto had = own_definitions(part, old, dialect);
+    for (const std::string& own : own_definitions(part, layout, dialect)) {
+        if (std::ranges::count(had, own) == 0) statements.push_back(add + own);
+    }
+    for (const Column& column : std::span(layout.columns).subspan(old.columns.size())) {
+        statements.push_back(add + definition(part, column, dialect));
+        if (column.keepsake_of) statements.push_back(fill_keepsake(part, layout, column, dialect));
+    }
+    append(statements, comments(part, &old, layout, dialect));
+    return statements;
+}
+
+std::vector<IndexDefinition> without(std::vector<IndexDefinition> indexes, const std::vector<IndexDefinition>& others) {
+    std::erase_if(indexes, [&](const IndexDefinition& index) { return std::ranges::count(others, index) > 0; });
+    return indexes;
+}
+
+}  // namespace
+
+void create_table(const Database& database, const Layout& layout) {
+    require_free_names(database, layout, {});
+    Statements statements;
+    for (const Part part : parts_of(layout)) append(statements, create_part(part, layout, database.dialect));
+    append(statements, replace_views(layout, database.dialect));
+    database.execute_all(std::move(statements));
+}
+
+Reshaped grow_table(const Database& database, const Layout& old, const Layout& wanted) {
+    const Dialect& dialect = database.dialect;
+    const auto is_lagging = [](const Column& column) { return column.stored != column.type; };
+    if (wanted == old && std::ranges::none_of(wanted.columns, is_lagging)) return {old};
+    require_free_names(database, wanted, object_names(old));
+
+    Statements statements;
+    for (const Part part : parts_of(wanted)) {
+        const bool is_new = part == Part::Versions && old.zipper == ZipperState::None;
+        append(statements, is_new ? create_part(part, wanted, dialect) : extend_part(part, old, wanted, dialect));
+    }
+    database.execute_all(std::exchange(statements, {}));
+
+    Reshaped grown{wanted};
+    const Statements grants = widen_columns(database, old, grown);
+    const auto old_indexes = indexes_of(old, dialect);
+    const auto new_indexes = indexes_of(grown.layout, dialect);
+    for (const auto& index : without(old_indexes, new_indexes)) {
+        statements.push_back("DROP INDEX IF EXISTS " + dialect.table(index.name));
+    }
+    for (const auto& index : without(new_indexes, old_indexes)) statements.push_back(index.create);
+    if (grown.layout != old) append(statements, replace_views(grown.layout, dialect));
+    append(statements, grants);
+    database.execute_all(std::move(statements));
+    return grown;
+}
+
+}  // namespace gmsync::sql

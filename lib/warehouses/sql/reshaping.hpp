@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/run_result.hpp"
+#include "warehouses/sql/link.hpp"
+
+namespace gmsync::sql {
+
+struct Reshaped {
+    Layout layout;
+    std::vector<Warning> warnings;
+};
+
+/// Makes a table, its zipper and its views, but not yet their indexes.
+void create_table(const Database& database, const Layout& layout);
+
+/// Adds to them and widens them, leaving alone what others have built on them.
+Reshaped grow_table(const Database& database, const Layout& old, const Layout& wanted);
+
+}  // namespace gmsync::sql

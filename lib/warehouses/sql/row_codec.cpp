@@ -1,0 +1,102 @@
+#include "warehouses/sql/row_codec.hpp"
+
+#include "model/text.hpp"
+
+namespace gmsync::sql {
+
+bool write_value(RowWriter& out, const Column& column, std::string_view value, const Zone& zone,
+                 std::deque<std::string>& kept) {
+    if (column.stored.kind == column.type.kind) return out.value(value);
+    // The column is still of an older type, and may take only what reads back as this very value.
+    const std::string_view narrow = canonical(column.stored, value, kept.emplace_back());
+    return conform(column.stored, column.type, narrow, zone) == value && out.value(narrow);
+}
+
+RowEncoder::RowEncoder(const Layout& layout, const Zone& zone) : zone_(zone) {
+    for (const ColumnId id : layout.live_columns()) columns_.push_back(&layout.columns[id]);
+    misfits_.resize(columns_.size());
+}
+
+void RowEncoder::write(RowWriter& out, const RowBatch& rows, std::size_t row, Part part) {
+    if (!kept_.empty()) kept_.clear();
+    RawValues raw;
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+        const Cell cell = rows.at(row, i);
+        if (!cell) {
+            out.null();
+        } else if (!write_value(out, *columns_[i], *cell, zone_, kept_)) {
+            raw.emplace(columns_[i]->name, *cell);
+            misfits_[i] += part == Part::Rows ? 1 : 0;
+            write_substitute(out, *columns_[i], *cell);
+        }
+    }
+    if (raw.empty()) {
+        out.null();
+    } else {
+        out.json(kept_.emplace_back(format_raw(raw)));
+    }
+}
+
+void RowEncoder::write_substitute(RowWriter& out, const Column& column, std::string_view value) {
+    if (column.stored.kind == ValueKind::Text &&
+        out.value(kept_.emplace_back(replace_all(repair_utf8(value), std::string_view("\0", 1), "\uFFFD")))) {
+        return;
+    }
+    if (value != "-0" || !out.value("0")) out.null();
+}
+
+void RowEncoder::write_nulls(RowWriter& out) const {
+    for (std::size_t i = 0; i <= columns_.size(); ++i) out.null();
+}
+
+std::vector<Warning> RowEncoder::warnings() const {
+    std::vector<Warning> warnings;
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+        if (misfits_[i] == 0) continue;
+        const bool is_text = columns_[i]->stored.kind == ValueKind::Text;
+        warnings.push_back(
+            {WarningCode::RawValue,
+             fmt::format("the column '{}' cannot hold {} exactly, and shows {} instead; _gm_raw in the "
+                         "same row keeps the original",
+                         columns_[i]->name, count_of(misfits_[i], "value"), is_text ? "U+FFFD" : "NULL")});
+    }
+    return warnings;
+}
+
+void write_identity(RowWriter& out, const Layout& layout, const Change& change, std::int64_t seq) {
+    const Print& print = change.print;
+    for (const std::int64_t number :
+         {change.id, seq, print.key.first, print.key.second, print.content.first, print.content.second}) {
+        out.integer(number);
+    }
+    if (!layout.is_history()) return;
+    if (print.birth()) {
+        out.boundary(print.born);
+    } else {
+        out.null();
+    }
+}
+
+void read_values(Record& in, std::size_t first, const Layout& layout, std::span<const ColumnId> columns,
+                 const Zone& zone, BatchBuilder& out) {
+    const Cell raw_text = in.value(first + columns.size(), plain_text);
+    const RawValues raw = raw_text ? parse_raw(*raw_text) : RawValues();
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        const Column& column = layout.columns[columns[i]];
+        const auto original = raw.find(column.name);
+        const Cell cell = original != raw.end() ? Cell(original->second) : in.value(first + i, column.stored);
+        if (cell && original == raw.end() && needs_conforming(column.stored, column.type)) {
+            out.add(conform(column.stored, column.type, *cell, zone));
+        } else {
+            out.add(cell);
+        }
+    }
+}
+
+std::optional<WallTime> read_boundary(Record& in, std::size_t column) {
+    const Cell cell = in.value(column, plain_text);
+    const auto time = cell ? parse_iso(*cell) : std::nullopt;
+    return time ? std::optional(time->wall) : std::nullopt;
+}
+
+}  // namespace gmsync::sql

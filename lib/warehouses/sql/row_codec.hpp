@@ -1,0 +1,44 @@
+#pragma once
+
+#include <deque>
+
+#include "model/change.hpp"
+#include "model/row_batch.hpp"
+#include "model/run_result.hpp"
+#include "warehouses/sql/columns.hpp"
+#include "warehouses/sql/raw_values.hpp"
+
+namespace gmsync::sql {
+
+inline const std::vector<Field> raw_field{{"_gm_raw", plain_text}};
+
+/// Writes the values of a row, and then its `_gm_raw`, where those go that their columns cannot hold.
+class RowEncoder {
+public:
+    RowEncoder(const Layout& layout, const Zone& zone);
+
+    void write(RowWriter& out, const RowBatch& rows, std::size_t row, Part part);
+    void write_nulls(RowWriter& out) const;
+    [[nodiscard]] std::vector<Warning> warnings() const;
+
+private:
+    void write_substitute(RowWriter& out, const Column& column, std::string_view value);
+
+    std::vector<const Column*> columns_;
+    Zone zone_;
+    std::vector<std::int64_t> misfits_;
+    std::deque<std::string> kept_;  ///< what the writer was given for this row
+};
+
+/// Writes a canonical value of the column's type, if the type in which it is stored can hold it.
+bool write_value(RowWriter& out, const Column& column, std::string_view value, const Zone& zone,
+                 std::deque<std::string>& kept);
+/// The cells of row_fields().
+void write_identity(RowWriter& out, const Layout& layout, const Change& change, std::int64_t seq);
+
+/// Reads what a RowEncoder wrote: `columns` from position `first` on, followed by `_gm_raw`.
+void read_values(Record& in, std::size_t first, const Layout& layout, std::span<const ColumnId> columns,
+                 const Zone& zone, BatchBuilder& out);
+std::optional<WallTime> read_boundary(Record& in, std::size_t column);
+
+}  // namespace gmsync::sql

@@ -1,0 +1,104 @@
+#include "warehouses/sql/state_json.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace nlohmann {
+
+template <typename T>
+struct adl_serializer<std::optional<T>> {
+    static void to_json(json& out, const std::optional<T>& value) { out = value ? json(*value) : json(); }
+    static void from_json(const json& in, std::optional<T>& value) {
+        value = in.is_null() ? std::nullopt : std::optional(in.get<T>());
+    }
+};
+
+template <typename Rep, typename Period>
+struct adl_serializer<std::chrono::duration<Rep, Period>> {
+    using Value = std::chrono::duration<Rep, Period>;
+    static void to_json(json& out, Value value) { out = gmsync::Duration(value).count(); }
+    static void from_json(const json& in, Value& value) {
+        value = std::chrono::duration_cast<Value>(gmsync::Duration(in.get<std::int64_t>()));
+    }
+};
+
+template <typename Clock>
+struct adl_serializer<std::chrono::time_point<Clock, gmsync::Duration>> {
+    using Value = std::chrono::time_point<Clock, gmsync::Duration>;
+    static void to_json(json& out, Value value) { out = value.time_since_epoch(); }
+    static void from_json(const json& in, Value& value) { value = Value(in.get<gmsync::Duration>()); }
+};
+
+template <typename Enum>
+struct adl_serializer<Enum, std::enable_if_t<std::is_enum_v<Enum> && (sizeof(names(Enum{})) > 0)>> {
+    static void to_json(json& out, Enum value) { out = gmsync::name_of(value); }
+    static void from_json(const json& in, Enum& value) {
+        value = gmsync::from_name<Enum>(in.get<std::string>()).value();
+    }
+};
+
+}  // namespace nlohmann
+
+namespace gmsync {
+
+// These member names are the stored format: one may be added, but none renamed.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Retention, kind, period)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TableSpec, name, origin, kind, description, key, cursor, watch, created,
+                                                range_column, retention, priority, lookback, full_every,
+                                                full_below_rows, zipper, events, exclude, enabled)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ColumnType, kind, precision, scale)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Column, source_name, name, zip_name, state, declared, type, stored,
+                                                comment, keepsake_of)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Layout, table, name, version, kind, comment, columns, key, created, age,
+                                                zipper)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SourceClock, now, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(LogSpan, before, after)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Checkpoint, source, clock, log, compared_at, marks, newest, latest_time,
+                                                business_time)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TableState, spec, layout, checkpoint, seq, last_row_id, last_version_id,
+                                                live_rows, gone_rows, average_row_bytes, zipper_since, history_from,
+                                                seen_retention)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Warning, code, message)
+
+}  // namespace gmsync
+
+namespace gmsync::sql {
+namespace {
+
+using nlohmann::json;
+
+std::string dump(const json& value) {
+    return value.dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
+template <typename T>
+std::string dump_all(std::span<const T> values) {
+    return dump(std::vector<T>(values.begin(), values.end()));
+}
+
+}  // namespace
+
+std::string format_state(const TableState& state) {
+    return dump(state);
+}
+
+TableState parse_state(const std::string& text) {
+    try {
+        return json::parse(text).get<TableState>();
+    } catch (const std::exception& cause) {
+        throw Error(Fault::Failed, "a row of _gm_tables is damaged ({}); restore it from a backup", cause.what());
+    }
+}
+
+std::string format_columns(std::span<const Column> columns) {
+    return dump_all(columns);
+}
+
+std::string format_texts(std::span<const std::string> texts) {
+    return dump_all(texts);
+}
+
+std::string format_warnings(std::span<const Warning> warnings) {
+    return dump_all(warnings);
+}
+
+}  // namespace gmsync::sql

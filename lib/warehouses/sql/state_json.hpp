@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "model/run_result.hpp"
+#include "model/table_state.hpp"
+
+// The JSON in gmsync's own tables. Times and durations are microseconds; a member that is absent has its default.
+namespace gmsync::sql {
+
+std::string format_state(const TableState& state);
+/// Throws if it is not one.
+TableState parse_state(const std::string& text);
+
+std::string format_columns(std::span<const Column> columns);
+std::string format_texts(std::span<const std::string> texts);
+std::string format_warnings(std::span<const Warning> warnings);
+
+}  // namespace gmsync::sql

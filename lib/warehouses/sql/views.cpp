@@ -1,0 +1,73 @@
+#include "warehouses/sql/views.hpp"
+
+#include <fmt/core.h>
+
+#include "db/quoting.hpp"
+#include "warehouses/sql/columns.hpp"
+
+// In each view the source's columns come last, so that a new one can be added under whatever was built on the view.
+namespace gmsync::sql {
+namespace {
+
+std::string values(Part from, const Layout& layout) {
+    std::vector<std::string> list;
+    for (const Column& column : layout.columns) {
+        list.push_back("t." + quote_name(name_in(from, column)));
+        if (name_in(from, column) != column.zip_name) list.back() += " AS " + quote_name(column.zip_name);
+    }
+    return join(list);
+}
+
+std::string rows_by_birthday(const Layout& layout, const Dialect& dialect) {
+    return fmt::format("SELECT {} AS dt, CAST('c' AS text) AS _gm_op, {}\nFROM {} AS t",
+                       dialect.day_of("t._gm_created"), values(Part::Rows, layout), dialect.table(layout.name));
+}
+
+std::string last_versions_of_the_day(const Layout& layout, const Dialect& dialect) {
+    // Equal rows of a keyless table share a key, and are told apart by their ids.
+    const std::string others =
+        fmt::format("SELECT 1 FROM {} AS o WHERE o._gm_key = t._gm_key AND {}", dialect.table(layout.zip_name()),
+                    layout.key.empty() ? "o._gm_row = t._gm_row" : "o._gm_key2 = t._gm_key2");
+    const std::string day = dialect.day_of("t.start_time");
+    return fmt::format(
+        "SELECT {0} AS dt,\n"
+        "  CAST(CASE WHEN EXISTS ({1} AND o.start_time < {0} AND o.end_time >= {0}) THEN 'u' ELSE 'c' END AS text)"
+        " AS _gm_op,\n  {2}\nFROM {3} AS t\n"
+        "WHERE NOT EXISTS ({1} AND o.start_time > t.start_time AND o.start_time < {4})",
+        day, others, values(Part::Versions, layout), dialect.table(layout.zip_name()), dialect.day_after(day));
+}
+
+std::string versions_as_each_day_ended(const Layout& layout, const Dialect& dialect) {
+    return fmt::format(
+        "WITH RECURSIVE _gm_days(dt, last_day) AS (\n"
+        "  SELECT first_day, last_day FROM {0} WHERE table_name = {1}\n"
+        "  UNION ALL SELECT {2}, d.last_day FROM _gm_days AS d WHERE d.dt < d.last_day)\n"
+        "SELECT d.dt AS dt, {3}\nFROM _gm_days AS d CROSS JOIN {4} AS t\n"
+        "WHERE t.start_time < {2} AND t.end_time >= {2}",
+        dialect.table("_gm_tables"), quote_text(layout.table), dialect.day_after("d.dt"),
+        values(Part::Versions, layout), dialect.table(layout.zip_name()));
+}
+
+}  // namespace
+
+std::vector<std::string> view_names(const Layout& layout) {
+    if (layout.zipper != ZipperState::None) return {layout.increment_name(), layout.daily_full_name()};
+    if (layout.is_history()) return {layout.increment_name()};
+    return {};
+}
+
+std::vector<std::string> replace_views(const Layout& layout, const Dialect& dialect) {
+    std::vector<std::string> statements;
+    if (layout.zipper != ZipperState::None) {
+        statements.push_back(
+            dialect.replace_view(layout.daily_full_name(), versions_as_each_day_ended(layout, dialect)));
+    }
+    if (layout.is_history() && layout.zipper != ZipperState::On) {
+        statements.push_back(dialect.replace_view(layout.increment_name(), rows_by_birthday(layout, dialect)));
+    } else if (layout.zipper != ZipperState::None) {
+        statements.push_back(dialect.replace_view(layout.increment_name(), last_versions_of_the_day(layout, dialect)));
+    }
+    return statements;
+}
+
+}  // namespace gmsync::sql

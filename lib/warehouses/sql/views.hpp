@@ -1,0 +1,12 @@
+#pragma once
+
+#include "warehouses/sql/link.hpp"
+
+namespace gmsync::sql {
+
+/// The views that a table of this layout has. None is ever taken away.
+std::vector<std::string> view_names(const Layout& layout);
+/// Statements that make them, or bring them up to date.
+std::vector<std::string> replace_views(const Layout& layout, const Dialect& dialect);
+
+}  // namespace gmsync::sql

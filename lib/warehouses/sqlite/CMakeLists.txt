@@ -1,0 +1,1 @@
+gmsync_library(warehouse_sqlite PUBLIC gmsync_ports PRIVATE gmsync_warehouse_sql gmsync_db_sqlite)

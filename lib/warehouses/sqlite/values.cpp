@@ -1,0 +1,49 @@
+#include "warehouses/sqlite/values.hpp"
+
+#include <cmath>
+
+#include "model/text.hpp"
+
+namespace gmsync::sqlite {
+namespace {
+
+constexpr int digits_of_a_double = 15;
+
+Stored encode_real(std::string_view value) {
+    const auto number = parse_number<double>(value);
+    // SQLite keeps neither NaN nor the sign of a zero.
+    if (!number || std::isnan(*number) || (*number == 0 && std::signbit(*number))) return {};
+    return *number;
+}
+
+}  // namespace
+
+bool is_stored_as_number(ColumnType type) {
+    return type.is_integer() || type.is_floating() ||
+           (type.kind == ValueKind::Decimal && type.precision <= digits_of_a_double);
+}
+
+Stored encode(ColumnType type, std::string_view value, const Zone& zone, std::string& scratch) {
+    if (type.kind == ValueKind::Binary) return Blob{value};
+    if (type.is_floating()) return encode_real(value);
+    if (is_stored_as_number(type)) {
+        if (const auto number = parse_number<std::int64_t>(value)) return *number;
+        if (type.kind == ValueKind::Decimal) {
+            const Stored real = encode_real(value);
+            const double* number = std::get_if<double>(&real);
+            return number != nullptr && format_double(*number) == value ? real : Stored();
+        }
+        if (type.kind != ValueKind::WideInt) return {};
+    }
+    if (!is_utf8(value)) return {};
+    return Text{type.kind == ValueKind::Text ? value : displayed(type, value, zone, scratch)};
+}
+
+std::string boundary_text(WallTime time) {
+    if (time == start_of_day(time)) return format_date(time);
+    std::string text = format_time(time);
+    if (text.ends_with(":00")) text.resize(text.size() - 3);
+    return text;
+}
+
+}  // namespace gmsync::sqlite

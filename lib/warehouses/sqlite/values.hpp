@@ -1,0 +1,26 @@
+#pragma once
+
+#include <variant>
+
+#include "model/value.hpp"
+
+namespace gmsync::sqlite {
+
+struct Text {
+    std::string_view bytes;
+};
+struct Blob {
+    std::string_view bytes;
+};
+/// A value in one of SQLite's storage classes; empty if none holds it exactly.
+using Stored = std::variant<std::monostate, std::int64_t, double, Text, Blob>;
+
+bool is_stored_as_number(ColumnType type);
+
+/// The result points into `value` or `scratch`.
+Stored encode(ColumnType type, std::string_view value, const Zone& zone, std::string& scratch);
+
+/// Without the parts that are zero at its end: SQLite compares times as text, and midnight has to equal a bare date.
+std::string boundary_text(WallTime time);
+
+}  // namespace gmsync::sqlite

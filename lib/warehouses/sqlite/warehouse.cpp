@@ -1,0 +1,145 @@
+#include "warehouses/sqlite/warehouse.hpp"
+
+#include <fcntl.h>
+#include <sqlite3.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <thread>
+
+#include "warehouses/sql/warehouse.hpp"
+#include "warehouses/sqlite/dialect.hpp"
+#include "warehouses/sqlite/retyping.hpp"
+#include "warehouses/sqlite/row_writer.hpp"
+
+namespace gmsync::sqlite {
+namespace {
+
+using namespace std::chrono_literals;
+namespace fs = std::filesystem;
+
+class StatementRecord final : public sql::Record {
+public:
+    explicit StatementRecord(const Statement& statement) : statement_(statement) {}
+
+    std::int64_t integer(std::size_t column) override {
+        return sqlite3_column_int64(statement_.handle(), static_cast<int>(column));
+    }
+    Cell value(std::size_t column, ColumnType stored) override {
+        return statement_.value(static_cast<int>(column), stored, scratch_);
+    }
+
+private:
+    const Statement& statement_;
+    std::string scratch_;
+};
+
+/// The archive holds personal data, so nothing that is made for it is open to other users.
+void create_private_file(const fs::path& path) {
+    const auto failure = [&] {
+        return Error(Fault::Failed, "cannot create the warehouse {}: {}; check the path, and this user's rights to it",
+                     path.string(), std::generic_category().message(errno));
+    };
+    fs::path folder;
+    for (const fs::path& part : path.parent_path()) {
+        folder /= part;
+        if (access(folder.c_str(), F_OK) != 0 && mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST)
+            throw failure();
+    }
+    const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (file < 0) throw failure();
+    close(file);
+}
+
+class SqliteLink final : public sql::Link {
+public:
+    SqliteLink(SqliteEndpoint endpoint, SqlTrace trace) : endpoint_(std::move(endpoint)), trace_(std::move(trace)) {}
+
+    [[nodiscard]] std::string address() const override { return address_of(endpoint_); }
+
+    bool exists() override {
+        // A file that we may not look at is not a missing one: opening it says why.
+        return connection_ || endpoint_.path == ":memory:" || access(endpoint_.path.c_str(), F_OK) == 0 ||
+               errno == EACCES;
+    }
+
+    void create() override {
+        if (!exists()) create_private_file(endpoint_.path);
+        // A write-ahead log lets analysts read during a sync. Switching to it does not wait for other connections.
+        for (int tries = 100;; --tries) {
+            try {
+                execute("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL");
+                return;
+            } catch (const Error& error) {
+                if (error.fault() != Fault::Locked || tries == 0) throw;
+            }
+            std::this_thread::sleep_for(50ms);
+        }
+    }
+
+    bool has_object(const std::string& name) override {
+        return !query({"SELECT 1 FROM sqlite_schema WHERE name = :1 COLLATE NOCASE", {name}, 1}).empty();
+    }
+    void use_zone(const Zone& zone) override { zone_ = zone; }
+
+    bool begin_write(const std::string& /*lock*/, Duration wait) override {
+        connection().wait_for_locks(wait);
+        try {
+            execute("BEGIN IMMEDIATE");
+        } catch (const Error& error) {
+            if (error.fault() != Fault::Locked) throw;
+            return false;
+        }
+        return true;
+    }
+    void begin_read() override { execute("BEGIN"); }
+    void commit() override { execute("COMMIT"); }
+    void rollback() noexcept override { sqlite3_exec(connection_->handle(), "ROLLBACK", nullptr, nullptr, nullptr); }
+
+    std::int64_t execute(const std::string& statements) override { return connection().execute(statements); }
+    std::vector<TextRow> query(const TextQuery& query) override { return connection().query(query); }
+
+    void stream(const std::string& select, const std::function<void(sql::Record&)>& visit) override {
+        Statement rows(connection(), select);
+        StatementRecord record(rows);
+        while (rows.step()) visit(record);
+    }
+
+    std::unique_ptr<sql::RowWriter> writer(const std::string& table, std::vector<sql::Field> fields,
+                                           sql::TableAge /*age*/) override {
+        return make_row_writer(connection(), table, std::move(fields), zone_);
+    }
+
+    std::vector<std::string> drop_views(std::span<const std::string> /*views*/) override { return {}; }
+
+    void change_type(const std::string& table, const std::string& column, ColumnType from, ColumnType to) override {
+        change_column_type(connection(), table, column, from, to, zone_);
+    }
+
+private:
+    Connection& connection() {
+        if (!connection_) {
+            auto opened = std::make_unique<Connection>(endpoint_.path, Access::ReadWrite, trace_);
+            opened->execute(
+                "PRAGMA synchronous = FULL; PRAGMA cache_size = -16384; PRAGMA journal_size_limit = 67108864");
+            connection_ = std::move(opened);
+        }
+        return *connection_;
+    }
+
+    SqliteEndpoint endpoint_;
+    SqlTrace trace_;
+    Zone zone_;
+    std::unique_ptr<Connection> connection_;
+};
+
+}  // namespace
+}  // namespace gmsync::sqlite
+
+namespace gmsync {
+
+std::unique_ptr<Warehouse> make_warehouse(const SqliteEndpoint& endpoint, SqlTrace trace) {
+    return sql::make_warehouse(std::make_unique<sqlite::SqliteLink>(endpoint, std::move(trace)), sqlite::dialect());
+}
+
+}  // namespace gmsync
