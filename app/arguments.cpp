@@ -1,0 +1,58 @@
+#include "app/arguments.hpp"
+
+#include <algorithm>
+
+#include "model/error.hpp"
+#include "model/text.hpp"
+
+namespace gmsync {
+namespace {
+
+std::vector<std::string> split_lists(const std::vector<std::string>& lists, std::string_view flag) {
+    std::vector<std::string> items;
+    for (const std::string& typed : lists) {
+        const std::string list = replace_all(typed, "，", ",");
+        const std::size_t before = items.size();
+        for (std::size_t start = 0; (start = list.find_first_not_of(", ", start)) != std::string::npos;) {
+            const std::size_t end = std::min(list.find(',', start), list.size());
+            items.push_back(list.substr(start, list.find_last_not_of(' ', end - 1) + 1 - start));
+            start = end;
+        }
+        // An unset shell variable must not come to mean every table.
+        if (items.size() == before) throw Error(Fault::Usage, "{} is empty; give it a value, or leave it out", flag);
+    }
+    return items;
+}
+
+}  // namespace
+
+std::vector<Option> SelectionFlags::options() {
+    return {
+        {"--table", "NAME", "only this table; repeat it, or give a comma list", &tables},
+        {"--kind", "KIND", "only master, relation or history tables", &kinds},
+        {"--all", "", "the source's undescribed tables too", &all},
+    };
+}
+
+Selection SelectionFlags::selection() const {
+    Selection chosen{.tables = split_lists(tables, "--table"), .all = all};
+    for (const std::string& name : split_lists(kinds, "--kind")) {
+        const auto kind = from_name<TableKind>(fold_case(name));
+        if (!kind) throw Error(Fault::Usage, "--kind is '{}'; use master, relation or history", name);
+        chosen.kinds.push_back(*kind);
+    }
+    return chosen;
+}
+
+std::int64_t whole_number(const std::string& text, std::string_view flag, std::int64_t least, std::int64_t most) {
+    const auto number = parse_number<std::int64_t>(text);
+    if (number && *number >= least && *number <= most) return *number;
+    throw Error(Fault::Usage, "{} is '{}'; give a whole number from {} to {}", flag, text, least, most);
+}
+
+std::vector<Option> operator+(std::vector<Option> left, const std::vector<Option>& right) {
+    left.insert(left.end(), right.begin(), right.end());
+    return left;
+}
+
+}  // namespace gmsync

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/command.hpp"
+#include "policy/table_choice.hpp"
+
+// From the text of options to values. Each function throws Fault::Usage.
+namespace gmsync {
+
+struct SelectionFlags {
+    std::vector<std::string> tables;
+    std::vector<std::string> kinds;
+    bool all = false;
+
+    std::vector<Option> options();
+    [[nodiscard]] Selection selection() const;
+};
+
+std::int64_t whole_number(const std::string& text, std::string_view flag, std::int64_t least, std::int64_t most);
+
+std::vector<Option> operator+(std::vector<Option> left, const std::vector<Option>& right);
+
+}  // namespace gmsync

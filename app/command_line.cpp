@@ -1,0 +1,129 @@
+#include "app/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "model/error.hpp"
+#include "model/text.hpp"
+
+namespace gmsync {
+namespace {
+
+using Words = std::vector<std::string>;
+
+void add_option(CLI::App& app, const Option& option, const std::string& group) {
+    CLI::Option* added = nullptr;
+    if (auto* const* flag = std::get_if<bool*>(&option.target)) {
+        added = app.add_flag_callback(
+            option.flag, [target = *flag] { *target = true; }, option.help);
+    } else if (auto* const* text = std::get_if<std::optional<std::string>*>(&option.target)) {
+        added = app.add_option(
+            option.flag,
+            [target = *text](const Words& given) {
+                *target = given.back();
+                return true;
+            },
+            option.help);
+    } else {
+        added = app.add_option(
+            option.flag,
+            [target = std::get<Words*>(option.target)](const Words& given) {
+                target->insert(target->end(), given.begin(), given.end());
+                return true;
+            },
+            option.help);
+        added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+        if (option.value_name.ends_with("...")) added->allow_extra_args();
+    }
+    added->group(group)->option_text(option.value_name);
+}
+
+void build(CLI::App& app, const Command& command, const Command& root) {
+    app.footer("Examples:\n" + command.examples);
+    app.allow_extras();
+    app.require_subcommand(0, 1);
+    if (&command != &root) {
+        for (const Option& option : command.options) add_option(app, option, "Options");
+    }
+    for (const Option& option : root.options) add_option(app, option, "Options of every command");
+    for (const Command& child : command.subcommands) {
+        build(*app.add_subcommand(child.name, child.summary)->group("Commands"), child, root);
+    }
+}
+
+void collect_flags(const Command& command, std::vector<const Option*>& options) {
+    for (const Option& option : command.options) options.push_back(&option);
+    for (const Command& child : command.subcommands) collect_flags(child, options);
+}
+
+/// Moves the names of the subcommands to the front, so that any option may stand before them. Returns the last.
+const Command* hoist_commands(const Command& root, Words& words) {
+    std::vector<const Option*> options;
+    collect_flags(root, options);
+    const Command* command = &root;
+    auto front = words.begin();
+    for (auto word = words.begin(); word < words.end(); ++word) {
+        const auto takes_value = [&](const Option* option) {
+            return option->flag == *word && !option->value_name.empty();
+        };
+        const auto child = std::ranges::find(command->subcommands, *word, &Command::name);
+        if (child != command->subcommands.end()) {
+            command = &*child;
+            std::rotate(front++, word, word + 1);
+        } else if (std::ranges::any_of(options, takes_value) && word + 1 < words.end()) {
+            ++word;
+        }
+    }
+    return command;
+}
+
+Error unexpected(const std::string& word, const Command& command, const Command& root) {
+    const bool is_flag = word.starts_with('-');
+    Words known;
+    for (const Command& child : command.subcommands) {
+        if (!is_flag) known.push_back(child.name);
+    }
+    for (const Command* owner : {&command, &root}) {
+        for (const Option& option : owner->options) {
+            if (is_flag) known.push_back(option.flag.substr(option.flag.find("--")));
+        }
+    }
+    // What follows these may be a password.
+    const std::string shown = word.substr(0, word.find_first_of("=:"));
+    const auto suggestion = nearest(shown, known);
+    return {Fault::Usage, "unknown {} '{}'; {}see --help",
+            is_flag         ? "option"
+            : known.empty() ? "argument"
+                            : "command",
+            shown, suggestion ? fmt::format("the nearest is '{}', or ", *suggestion) : ""};
+}
+
+}  // namespace
+
+const Command* parse_command_line(const Command& root, int count, const char* const* arguments) {
+    CLI::App app(root.summary, root.name);
+    app.get_formatter()->column_width(32);
+    app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    app.set_help_flag("-h,--help", "show this help");
+    app.set_version_flag("--version", "gmsync " GMSYNC_VERSION, "show the version");
+    build(app, root, root);
+
+    Words words(arguments + 1, arguments + count);
+    const Command* command = hoist_commands(root, words);
+    std::ranges::reverse(words);
+    try {
+        app.parse(words);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return nullptr;
+    } catch (const CLI::ParseError& error) {
+        throw Error(Fault::Usage, "{}; see --help", error.what());
+    }
+    if (const Words extra = app.remaining(true); !extra.empty()) throw unexpected(extra.front(), *command, root);
+    if (command->run) return command;
+
+    Words names;
+    for (const Command& child : command->subcommands) names.push_back(child.name);
+    throw Error(Fault::Usage, "give a command: {}; see --help", join(names));
+}
+
+}  // namespace gmsync

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/command.hpp"
+
+namespace gmsync {
+
+/// Fills in the options' targets, and returns the command to run; null if it has printed the help or the version
+/// instead. The options of `root` may stand before or after a subcommand. Throws Fault::Usage.
+const Command* parse_command_line(const Command& root, int count, const char* const* arguments);
+
+}  // namespace gmsync

@@ -1,0 +1,74 @@
+#include "app/console.hpp"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <system_error>
+
+#include "model/error.hpp"
+#include "model/text.hpp"
+#include "report/progress_line.hpp"
+#include "report/terminal_text.hpp"
+
+namespace gmsync {
+namespace {
+
+void to_standard_error(std::string_view text) {
+    std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+std::size_t terminal_width() {
+    winsize size{};
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col : 100;
+}
+
+}  // namespace
+
+void Console::clear_progress() {
+    if (progress_shown_) to_standard_error("\r\033[K");
+    progress_shown_ = false;
+}
+
+void Console::print(std::string_view result) {
+    const std::lock_guard lock(mutex_);
+    clear_progress();
+    if (std::fwrite(result.data(), 1, result.size(), stdout) == result.size() && std::fflush(stdout) == 0) return;
+    // A reader such as `head` has had enough, and expects us to go as quietly as other programs do.
+    if (errno == EPIPE && std::signal(SIGPIPE, SIG_DFL) != SIG_ERR) std::raise(SIGPIPE);
+    throw Error(Fault::Failed, "cannot write the output: {}", std::generic_category().message(errno));
+}
+
+void Console::note(std::string_view message) {
+    const std::lock_guard lock(mutex_);
+    clear_progress();
+    to_standard_error("gmsync: " + printable(message) + "\n");
+}
+
+void Console::trace(std::string_view database, std::string_view sql) {
+    constexpr std::size_t most_bytes = 2000;
+    const std::string line = replace_all(std::string(utf8_prefix(sql, most_bytes)), "\n", " ");
+    const std::lock_guard lock(mutex_);
+    clear_progress();
+    to_standard_error(fmt::format("{}> {}{}\n", database, printable(line), sql.size() > most_bytes ? "…" : ""));
+}
+
+ProgressSink Console::progress() {
+    if (isatty(STDERR_FILENO) == 0) return {};
+    return [this](const Progress& step) { show(step); };
+}
+
+void Console::show(const Progress& progress) {
+    const std::lock_guard lock(mutex_);
+    const auto now = Clock::now();
+    const auto started = step_starts_.try_emplace(fmt::format("{} {}", progress.activity, progress.table), now);
+    if (!started.second && now - last_shown_ < std::chrono::milliseconds(100)) return;
+    const auto elapsed = std::chrono::duration_cast<Duration>(now - started.first->second);
+    to_standard_error("\r" + progress_line(progress, elapsed, terminal_width() - 1) + "\033[K");
+    progress_shown_ = true;
+    last_shown_ = now;
+}
+
+}  // namespace gmsync

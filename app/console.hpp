@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <mutex>
+#include <string>
+
+#include "model/observer.hpp"
+
+namespace gmsync {
+
+/// Standard output and standard error, for any thread. It keeps a progress line from mixing with the rest.
+class Console {
+public:
+    Console() = default;
+    Console(const Console&) = delete;
+    Console& operator=(const Console&) = delete;
+    ~Console() { clear_progress(); }
+
+    /// Throws if the output cannot be written, as on a full disk.
+    void print(std::string_view result);
+    void note(std::string_view message);
+    void warn(std::string_view message) { note("warning: " + std::string(message)); }
+    void error(std::string_view message) { note("error: " + std::string(message)); }
+    void trace(std::string_view database, std::string_view sql);
+    /// Empty unless standard error is a terminal.
+    ProgressSink progress();
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    void show(const Progress& progress);
+    void clear_progress();
+
+    std::mutex mutex_;
+    bool progress_shown_ = false;
+    Clock::time_point last_shown_;
+    std::map<std::string, Clock::time_point> step_starts_;
+};
+
+}  // namespace gmsync

@@ -1,0 +1,64 @@
+#include "app/context.hpp"
+
+#include "app/registry.hpp"
+#include "config/descriptors.hpp"
+#include "config/duration.hpp"
+
+namespace gmsync {
+
+std::vector<Option> GlobalFlags::options() {
+    return {
+        {"--source", "URL", "mysql://user@host:3306/db, or sqlite:PATH", &settings.source},
+        {"--warehouse", "URL", "postgresql://user@host/db?schema=ods, or sqlite:PATH", &settings.warehouse},
+        {"--config", "FILE", "the config file, in place of ./gmsync.json and the like", &settings.config},
+        {"--tables-dir", "DIR", "the site's own descriptors", &settings.tables_dir},
+        {"--timezone", "ZONE", "of a new warehouse, such as Asia/Shanghai or +08:00", &settings.timezone},
+        {"--lock-wait", "DURATION", "how long to wait for another run (default 5m)", &lock_wait},
+        {"--json", "", "print the result as one JSON document", &json},
+        {"-q,--quiet", "", "print nothing when all is well", &quiet},
+        {"-v,--verbose", "", "show the SQL", &verbose},
+    };
+}
+
+Context::Context(GlobalFlags flags, Console& console)
+    : flags_(std::move(flags)),
+      console_(console),
+      settings_(load_settings(flags_.settings, Surroundings::of_this_process())),
+      lock_wait_(parse_duration(flags_.lock_wait.value_or("5m"), "--lock-wait")) {}
+
+std::vector<TableSpec> Context::descriptors() const {
+    return load_descriptors(settings_.tables_dir);
+}
+
+std::unique_ptr<Source> Context::source() const {
+    if (!settings_.source) {
+        throw Error(Fault::Usage,
+                    "no source is set; give --source mysql://user@host/db, set GMSYNC_SOURCE, or put \"source\" in "
+                    "gmsync.json");
+    }
+    return open_source(*settings_.source, trace("source"));
+}
+
+std::unique_ptr<Warehouse> Context::warehouse() const {
+    return open_warehouse(settings_.warehouse, trace("warehouse"));
+}
+
+ProgressSink Context::progress() const {
+    return flags_.quiet ? ProgressSink() : console_.progress();
+}
+
+SqlTrace Context::trace(const char* database) const {
+    if (!flags_.verbose) return {};
+    return [this, database](std::string_view sql) { console_.trace(database, sql); };
+}
+
+void Context::present(ExitCode outcome, const std::function<std::string()>& text,
+                      const std::function<std::string()>& json) const {
+    if (flags_.json) {
+        console_.print(json());
+    } else if (!flags_.quiet || outcome != ExitCode::Done) {
+        console_.print(text());
+    }
+}
+
+}  // namespace gmsync

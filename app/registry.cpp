@@ -1,0 +1,26 @@
+#include "app/registry.hpp"
+
+#include "sources/mysql/source.hpp"
+#include "sources/sqlite/source.hpp"
+#include "warehouses/postgres/warehouse.hpp"
+#include "warehouses/sqlite/warehouse.hpp"
+
+namespace gmsync {
+
+std::unique_ptr<Source> open_source(const Endpoint& endpoint, const SqlTrace& trace) {
+    if (const auto* at = std::get_if<MysqlEndpoint>(&endpoint)) return make_source(*at, trace);
+    if (const auto* at = std::get_if<SqliteEndpoint>(&endpoint)) return make_source(*at, trace);
+    throw Error(Fault::Usage, "{} cannot be a source; give a mysql:// or sqlite: URL", address_of(endpoint));
+}
+
+std::unique_ptr<Warehouse> open_warehouse(const Endpoint& endpoint, const SqlTrace& trace) {
+    if (const auto* at = std::get_if<PostgresEndpoint>(&endpoint)) return make_warehouse(*at, trace);
+    if (const auto* at = std::get_if<SqliteEndpoint>(&endpoint)) return make_warehouse(*at, trace);
+    throw Error(Fault::Usage, "{} cannot be a warehouse; give a postgresql:// or sqlite: URL", address_of(endpoint));
+}
+
+std::unique_ptr<Warehouse> open_scratch_warehouse() {
+    return make_warehouse(SqliteEndpoint{":memory:"}, {});
+}
+
+}  // namespace gmsync

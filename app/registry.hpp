@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/endpoint.hpp"
+#include "model/observer.hpp"
+#include "ports/source.hpp"
+#include "ports/warehouse.hpp"
+
+// The one place that knows every adapter. Each function throws Fault::Usage for a database that cannot play the part.
+namespace gmsync {
+
+std::unique_ptr<Source> open_source(const Endpoint& endpoint, const SqlTrace& trace);
+std::unique_ptr<Warehouse> open_warehouse(const Endpoint& endpoint, const SqlTrace& trace);
+/// An empty warehouse in memory.
+std::unique_ptr<Warehouse> open_scratch_warehouse();
+
+}  // namespace gmsync

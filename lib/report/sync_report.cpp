@@ -1,0 +1,85 @@
+#include "report/sync_report.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/text.hpp"
+#include "report/json.hpp"
+#include "report/text_table.hpp"
+
+namespace gmsync {
+namespace {
+
+struct Count {
+    const char* name;
+    std::int64_t RowCounts::*member;
+};
+
+constexpr std::array<Count, 6> all_counts{{{"read", &RowCounts::read},
+                                           {"inserted", &RowCounts::inserted},
+                                           {"updated", &RowCounts::updated},
+                                           {"gone", &RowCounts::gone},
+                                           {"opened", &RowCounts::opened},
+                                           {"closed", &RowCounts::closed}}};
+
+std::vector<Count> shown_counts(SyncReport::Subject subject) {
+    if (subject == SyncReport::Subject::Rows) return {all_counts.begin(), all_counts.begin() + 4};
+    return {all_counts[0], all_counts[4], all_counts[5]};
+}
+
+std::string closing_line(const SyncReport& report) {
+    std::vector<std::string> outcomes;
+    for (const RunStatus status : {RunStatus::Ok, RunStatus::Failed, RunStatus::Skipped}) {
+        const auto count = std::ranges::count(report.tables, status, &TableResult::status);
+        if (count == 0) continue;
+        outcomes.push_back(fmt::format("{} {}", count, name_of(status)));
+        if (status == RunStatus::Skipped) outcomes.back() += " (not in the source, or not granted)";
+    }
+    std::vector<std::string> totals;
+    for (const Count& count : shown_counts(report.subject)) {
+        std::int64_t total = 0;
+        for (const TableResult& table : report.tables) total += table.counts.*count.member;
+        totals.push_back(with_commas(total) + " " + count.name);
+    }
+    return fmt::format("{}: {}; {}; {:.2f} s{}\n", count_of(std::ssize(report.tables), "table"), join(outcomes),
+                       join(totals), report.seconds,
+                       report.dry_run ? "\nThis was a dry run: nothing was written." : "");
+}
+
+}  // namespace
+
+std::string sync_text(const SyncReport& report) {
+    const std::vector<Count> counts = shown_counts(report.subject);
+    std::vector<TextTable::Heading> headings{{"table"}, {"status"}, {"mode"}};
+    for (const Count& count : counts) headings.push_back({count.name, TextTable::Align::Right});
+    headings.push_back({"seconds", TextTable::Align::Right});
+
+    TextTable text(headings);
+    for (const TableResult& table : report.tables) {
+        std::vector<std::string> cells{table.table, std::string(name_of(table.status))};
+        if (table.mode) {
+            cells.emplace_back(name_of(*table.mode));
+            for (const Count& count : counts) cells.push_back(with_commas(table.counts.*count.member));
+            cells.push_back(fmt::format("{:.2f}", table.seconds));
+        }
+        text.add(std::move(cells));
+    }
+    return text.render() + "\n" + closing_line(report);
+}
+
+std::string sync_json(const SyncReport& report) {
+    const auto describe_warning = [](const Warning& warning) {
+        return Json::object({{"code", warning.code}, {"message", warning.message}});
+    };
+    const auto describe_table = [&](const TableResult& table) {
+        Json::Members members{{"table", table.table}, {"status", table.status}, {"mode", table.mode}};
+        for (const Count& count : all_counts) members.emplace_back(count.name, table.counts.*count.member);
+        members.emplace_back("seconds", std::round(table.seconds * 1000) / 1000);
+        members.emplace_back("warnings", Json::array(table.warnings, describe_warning));
+        members.emplace_back("error", table.error ? Json(table.error->what()) : Json());
+        return Json::object(members);
+    };
+    return json_document({{"dry_run", report.dry_run}, {"tables", Json::array(report.tables, describe_table)}});
+}
+
+}  // namespace gmsync
