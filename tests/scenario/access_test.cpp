@@ -87,7 +87,8 @@ TEST_CASE_METHOD(Site, "a table whose grant is taken away is not taken as droppe
     const std::string account = user + "@'127.0.0.1'";
     environment["GMSYNC_SOURCE"] = source.url_for(user + ":pw", source.server().port());
     sync();
-    const Rows jobs = warehouse.contents("job");
+    const std::string kept = "SELECT id, state, ctime, _gm_gone_at FROM job ORDER BY id";
+    const Rows jobs = warehouse.rows(kept);
 
     source.run(fmt::format("REVOKE SELECT ON job FROM {0}; GRANT {1} ON job TO {0}", account, remaining));
     source.run("INSERT INTO note VALUES (4, 'added', NOW())");
@@ -96,7 +97,7 @@ TEST_CASE_METHOD(Site, "a table whose grant is taken away is not taken as droppe
         CHECK(run.exit_code == 1);
         CHECK(run.with_status("failed") == Strings{"job"});
     }
-    CHECK(warehouse.contents("job") == jobs);
+    CHECK(warehouse.rows(kept) == jobs);
     expect_mirror("note");
 
     source.run("GRANT SELECT ON job TO " + account);

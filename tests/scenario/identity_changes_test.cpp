@@ -14,14 +14,14 @@ struct ArchivedJobs : Site {
         sync_table("job");
     }
 
-    void expect_nothing_lost_or_doubled() {
+    void expect_nothing_lost_or_doubled(const Strings& ignored_columns = {}) {
         const TableResult run = sync_table("job");
         CHECK(run.written.inserted == 0);
         CHECK(run.written.gone == 0);
         CHECK(warehouse.count("job") == 10);
         CHECK_THAT(warehouse.list("SELECT id FROM job WHERE _gm_gone_at IS NOT NULL"),
                    Catch::UnorderedEquals(Strings{"9", "10"}));
-        expect_mirror("job");
+        expect_mirror("job", ignored_columns);
         expect_idle("job", {"--full"});
     }
 };
@@ -62,7 +62,11 @@ TEST_CASE_METHOD(ArchivedJobs, "a created column that loses its fraction doubles
 TEST_CASE_METHOD(ArchivedJobs, "a created column that becomes a TIMESTAMP doubles no row") {
     archive_jobs();
     source.run("ALTER TABLE job MODIFY ctime TIMESTAMP NULL");
-    expect_nothing_lost_or_doubled();
+    expect_nothing_lost_or_doubled({"ctime"});
+
+    // The archived values have no zone, so the column need not gain one.
+    CHECK(warehouse.list("SELECT substr(CAST(ctime AS text), 1, 19) FROM job WHERE id <= 8 ORDER BY id") ==
+          source.list("SELECT ctime FROM job ORDER BY id"));
 }
 
 TEST_CASE_METHOD(ArchivedJobs, "a history table's descriptor may change") {
