@@ -1,5 +1,6 @@
 #include "engine/spill_file.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -23,15 +24,21 @@ Error spill_error(std::string_view action, int code) {
             action, spill_directory(), std::generic_category().message(code)};
 }
 
+int create_nameless_file() {
+    int descriptor = open(spill_directory().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (descriptor >= 0) return descriptor;
+    // Not every file system can do that. There the file has a name for a moment.
+    std::string path = spill_directory() + "/gmsync-XXXXXX";
+    descriptor = mkstemp(path.data());
+    if (descriptor < 0) throw spill_error("create", errno);
+    unlink(path.c_str());
+    return descriptor;
+}
+
 }  // namespace
 
 std::uint64_t SpillFile::append(std::span<const std::byte> bytes) {
-    if (descriptor_ < 0) {
-        std::string path = spill_directory() + "/gmsync-XXXXXX";
-        descriptor_ = mkstemp(path.data());
-        if (descriptor_ < 0) throw spill_error("create", errno);
-        unlink(path.c_str());
-    }
+    if (descriptor_ < 0) descriptor_ = create_nameless_file();
     const std::uint64_t start = size_;
     while (!bytes.empty()) {
         const ssize_t written = pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(size_));

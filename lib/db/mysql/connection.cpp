@@ -79,10 +79,11 @@ Connection::Handle Connection::configure(SslMode mode) const {
     // Without this, `localhost` would mean a default socket, whatever the port.
     const unsigned protocol = endpoint_.socket.empty() ? MYSQL_PROTOCOL_TCP : MYSQL_PROTOCOL_SOCKET;
     const auto silence = static_cast<unsigned>(read_timeout_.count());
+    const unsigned greeting = std::min(silence, connect_timeout_seconds);
     const unsigned no = 0;
     const my_bool yes = 1;
     mysql_optionsv(handle.get(), MYSQL_OPT_PROTOCOL, &protocol);
-    mysql_optionsv(handle.get(), MYSQL_OPT_CONNECT_TIMEOUT, &connect_timeout_seconds);
+    mysql_optionsv(handle.get(), MYSQL_OPT_CONNECT_TIMEOUT, &greeting);
     mysql_optionsv(handle.get(), MYSQL_OPT_READ_TIMEOUT, &silence);
     mysql_optionsv(handle.get(), MYSQL_OPT_WRITE_TIMEOUT, &silence);
     mysql_optionsv(handle.get(), MYSQL_OPT_MAX_ALLOWED_PACKET, &largest_packet);

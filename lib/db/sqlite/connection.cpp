@@ -1,5 +1,6 @@
 #include "db/sqlite/connection.hpp"
 
+#include <fcntl.h>
 #include <soci/session.h>
 #include <sqlite3.h>
 
@@ -12,11 +13,33 @@
 
 namespace gmsync::sqlite {
 
+namespace {
+
+/// SQLite unlinks a temporary file after creating it, and a kill in between would leave it behind.
+int open_without_trace(const char* path, int flags, int mode) {
+    const std::string_view name = path;
+    const std::size_t folder_end = name.rfind("/etilqs_");
+    if (folder_end != std::string_view::npos && (flags & O_EXCL) != 0) {
+        const int file = open(std::string(name.substr(0, folder_end)).c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
+        if (file >= 0) return file;
+    }
+    return open(path, flags, mode);
+}
+
+void configure_library() {
+    // Counting its memory makes SQLite take a lock for every allocation.
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    sqlite3_vfs* files = sqlite3_vfs_find(nullptr);
+    if (files->iVersion < 3 || files->xSetSystemCall == nullptr) return;
+    files->xSetSystemCall(files, "open", reinterpret_cast<sqlite3_syscall_ptr>(open_without_trace));
+}
+
+}  // namespace
+
 Connection::Connection(const std::filesystem::path& path, Access access, SqlTrace trace)
     : path_(path), trace_(std::move(trace)) {
     static std::once_flag once;
-    // Counting its memory makes SQLite take a lock for every allocation.
-    std::call_once(once, [] { sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); });
+    std::call_once(once, configure_library);
     const int mode = access == Access::ReadOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
     const int outcome = sqlite3_open_v2(path.c_str(), &handle_, mode | SQLITE_OPEN_NOMUTEX, nullptr);
     session_ = adopt(handle_);

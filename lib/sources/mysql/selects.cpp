@@ -60,15 +60,32 @@ std::string is_recent(const Since& since, const Zone& zone) {
                        plain_time_pattern);
 }
 
-std::string is_empty(const SourceColumn& column, bool scans_anyway) {
+/// Dates such as 2026-00-15 and 2026-03-00 sort between one month's end and the next one's start, where an index
+/// can find them: at the turn of each year since 1970, and of each recent month.
+std::string is_between_months(const std::string& name, WallTime recent) {
+    const year_month_day today(floor<days>(recent));
+    const year_month last = today.year() / today.month() + months(1);
+    std::vector<std::string> ranges;
+    for (year_month month = year(1970) / January; month <= last; month += months(1)) {
+        if (month.month() != January && last - month > months(12)) continue;
+        const WallTime start = local_days(month / 1);
+        ranges.push_back(
+            fmt::format("({0} > '{1}' AND {0} < '{2}')", name, format_time(start - Duration(1)), format_date(start)));
+    }
+    return join(ranges, " OR ");
+}
+
+std::string is_empty(const Since& cursor, bool by_range) {
+    const SourceColumn& column = *cursor.column;
     const std::string name = quote_name(column.name);
     if (column.type.is_exact_number()) return fmt::format("{0} IS NULL OR {0} < {1}", name, least_epoch_seconds);
     if (!column.type.is_dated()) return fmt::format("{0} IS NULL OR {0} NOT REGEXP {1}", name, iso_date_pattern);
     std::string condition = fmt::format("{} < {}", name, first_date(column));
     if (column.nullable) condition += fmt::format(" OR {} IS NULL", name);
-    // No range finds a date such as 2026-00-15; with an index, it waits for the next whole comparison.
-    if (scans_anyway) condition += fmt::format(" OR MONTH({0}) = 0 OR DAYOFMONTH({0}) = 0", name);
-    return condition;
+    if (column.type.kind == ValueKind::Timestamp) return condition;
+    return condition + " OR " +
+           (by_range ? is_between_months(name, cursor.time)
+                     : fmt::format("MONTH({0}) = 0 OR DAYOFMONTH({0}) = 0", name));
 }
 
 }  // namespace
@@ -86,7 +103,7 @@ std::vector<std::string> select_rows(const Schema& schema, const ReadRequest& re
     std::string earlier;
     for (const Since& since : request.recent) {
         std::string condition = "(" + is_recent(since, request.zone) + ")";
-        if (earlier.empty()) condition += " OR " + is_empty(*since.column, !by_range);
+        if (earlier.empty()) condition += " OR " + is_empty(since, by_range);
         selects.push_back(fmt::format("{} WHERE ({})", select, condition));
         if (!earlier.empty()) selects.back() += fmt::format(" AND ({}) IS NOT TRUE", earlier);
         earlier += (earlier.empty() ? "" : " OR ") + condition;
