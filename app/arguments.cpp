@@ -11,12 +11,10 @@ namespace {
 std::vector<std::string> split_lists(const std::vector<std::string>& lists, std::string_view flag) {
     std::vector<std::string> items;
     for (const std::string& typed : lists) {
-        const std::string list = replace_all(typed, "，", ",");
         const std::size_t before = items.size();
-        for (std::size_t start = 0; (start = list.find_first_not_of(", ", start)) != std::string::npos;) {
-            const std::size_t end = std::min(list.find(',', start), list.size());
-            items.push_back(list.substr(start, list.find_last_not_of(' ', end - 1) + 1 - start));
-            start = end;
+        for (const std::string& item : split(replace_all(typed, "，", ","), ',')) {
+            const std::size_t start = item.find_first_not_of(' ');
+            if (start != std::string::npos) items.push_back(item.substr(start, item.find_last_not_of(' ') + 1 - start));
         }
         // An unset shell variable must not come to mean every table.
         if (items.size() == before) throw Error(Fault::Usage, "{} is empty; give it a value, or leave it out", flag);
@@ -42,6 +40,11 @@ Selection SelectionFlags::selection() const {
         chosen.kinds.push_back(*kind);
     }
     return chosen;
+}
+
+const std::string& required(const std::optional<std::string>& value, std::string_view flag) {
+    if (!value) throw Error(Fault::Usage, "{} is missing; see --help", flag);
+    return *value;
 }
 
 std::int64_t whole_number(const std::string& text, std::string_view flag, std::int64_t least, std::int64_t most) {

@@ -15,6 +15,7 @@ struct SelectionFlags {
     [[nodiscard]] Selection selection() const;
 };
 
+const std::string& required(const std::optional<std::string>& value, std::string_view flag);
 std::int64_t whole_number(const std::string& text, std::string_view flag, std::int64_t least, std::int64_t most);
 
 std::vector<Option> operator+(std::vector<Option> left, const std::vector<Option>& right);

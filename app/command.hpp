@@ -31,5 +31,6 @@ struct Command {
 };
 
 Command sync_command();
+Command zipper_command();
 
 }  // namespace gmsync

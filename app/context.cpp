@@ -3,6 +3,7 @@
 #include "app/registry.hpp"
 #include "config/descriptors.hpp"
 #include "config/duration.hpp"
+#include "engine/binding.hpp"
 
 namespace gmsync {
 
@@ -41,6 +42,24 @@ std::unique_ptr<Source> Context::source() const {
 
 std::unique_ptr<Warehouse> Context::warehouse() const {
     return open_warehouse(settings_.warehouse, trace("warehouse"));
+}
+
+std::unique_ptr<Warehouse> Context::existing_warehouse() const {
+    std::unique_ptr<Warehouse> opened = warehouse();
+    const std::optional<Binding> binding = opened->binding();
+    if (!binding) {
+        throw Error(Fault::Usage,
+                    "there is no warehouse at {}; check the warehouse setting, or run `gmsync sync` first",
+                    opened->address());
+    }
+    require_zone(*binding, settings_.timezone, *opened);
+    return opened;
+}
+
+Output Context::output(bool csv) const {
+    if (csv && flags_.json) throw Error(Fault::Usage, "give either --csv or --json");
+    const Form form = csv ? Form::Csv : flags_.json ? Form::Json : Form::Text;
+    return {form, [this](std::string_view text) { console_.print(text); }};
 }
 
 ProgressSink Context::progress() const {

@@ -5,6 +5,7 @@
 #include "config/settings.hpp"
 #include "ports/source.hpp"
 #include "ports/warehouse.hpp"
+#include "report/output.hpp"
 
 namespace gmsync {
 
@@ -33,6 +34,10 @@ public:
     [[nodiscard]] std::vector<TableSpec> descriptors() const;
     [[nodiscard]] std::unique_ptr<Source> source() const;
     [[nodiscard]] std::unique_ptr<Warehouse> warehouse() const;
+    /// Throws Fault::Usage if there is none yet.
+    [[nodiscard]] std::unique_ptr<Warehouse> existing_warehouse() const;
+    /// For a long result, in the form that was asked for.
+    [[nodiscard]] Output output(bool csv) const;
     [[nodiscard]] ProgressSink progress() const;
 
     /// Prints a command's result in the form that was asked for. `--quiet` leaves out the text when all is well.

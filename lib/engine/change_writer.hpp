@@ -7,8 +7,6 @@
 
 namespace gmsync {
 
-enum class Effect { Write, DryRun };
-
 /// Takes changes, wherever they come from, to the warehouse: it finds rows that have returned, gives out ids and
 /// version times, and keeps `state` and the counts in step.
 class ChangeWriter {

@@ -35,8 +35,8 @@ std::vector<Print> Comparison::take_source(RowBatch&& rows) {
     for (std::size_t row = 0; row < prints.size(); ++row) {
         const Print stored = prints[row];
         if (bridge_) prints[row] = bridge_->print(rows, row);
-        Renewal renewal = stored == prints[row] ? Renewal::None : Renewal::Print;
-        if (stored.content != prints[row].content || evolution_.column_returned) renewal = Renewal::Values;
+        Renewal renewal = stored == prints[row] ? Renewal::None : Renewal::PrintOnly;
+        if (stored.content != prints[row].content || evolution_.column_returned) renewal = Renewal::NewColumns;
         matching_.add_source({prints[row], rows_read_++, renewal});
     }
     spool_.add(std::move(rows));
@@ -44,7 +44,8 @@ std::vector<Print> Comparison::take_source(RowBatch&& rows) {
 }
 
 void Comparison::take_held(const Held& row, const Print& compared) {
-    matching_.add_held({compared, row.id, row.print == compared ? Renewal::None : Renewal::Print, row.print.key.first});
+    matching_.add_held(
+        {compared, row.id, row.print == compared ? Renewal::None : Renewal::PrintOnly, row.print.key.first});
 }
 
 void Comparison::scan_held() {
@@ -78,8 +79,8 @@ Comparison::Totals Comparison::compare_recent(std::vector<Since> recent) {
 std::optional<Op> Comparison::op_for(const SourceEntry& source, const HeldEntry* held) const {
     if (held == nullptr) return Op::Insert;
     if (source.print.content != held->print.content) return Op::Update;
-    if (source.renewal == Renewal::Values) return Op::Fill;
-    const bool outdated = source.renewal == Renewal::Print || held->renewal == Renewal::Print;
+    if (source.renewal == Renewal::NewColumns) return Op::Fill;
+    const bool outdated = source.renewal == Renewal::PrintOnly || held->renewal == Renewal::PrintOnly;
     return outdated ? std::optional(Op::Reprint) : std::nullopt;
 }
 

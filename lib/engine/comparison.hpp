@@ -32,7 +32,7 @@ public:
 
 private:
     /// How a row's print under the new layout relates to the one that is compared.
-    enum class Renewal : std::uint8_t { None, Print, Values };
+    enum class Renewal : std::uint8_t { None, PrintOnly, NewColumns };
     struct SourceEntry {
         Print print;
         std::uint64_t ordinal;

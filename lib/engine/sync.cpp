@@ -4,6 +4,8 @@
 #include <atomic>
 
 #include "engine/binding.hpp"
+#include "model/text.hpp"
+#include "policy/roles.hpp"
 
 namespace gmsync {
 namespace {
@@ -59,6 +61,8 @@ private:
         if (moves) require_source_not_older(source, source_tables, held, zone_);
 
         chosen_ = choose_tables(request_.selection, request_.descriptors, source_tables, held);
+        if (request_.only_zippers) leave_out_tables_without_zipper();
+        if (request_.business_time) options_.business_time = request_.business_time->start(zone_, clock_.now);
         const auto is_known = [&](const ChosenTable& table) {
             return table.in_source || (table.in_warehouse && !moves);
         };
@@ -66,6 +70,29 @@ private:
         if (moves && options_.effect == Effect::Write) first_.warehouse->rebind(source.address(), options_.lock_wait);
         if (!bound) create_warehouse();
         can_record_ = options_.effect == Effect::Write;
+    }
+
+    void leave_out_tables_without_zipper() {
+        const std::vector<std::string>& named = request_.selection.tables;
+        std::erase_if(chosen_, [&](const ChosenTable& table) {
+            if (keeps_zipper(table)) return false;
+            const auto is_this = [&](const std::string& name) { return same_name(name, table.spec.name); };
+            if (std::ranges::any_of(named, is_this)) throw no_zipper(table.spec.name);
+            return true;
+        });
+        if (chosen_.empty()) throw Error(Fault::Usage, "none of the chosen tables has a zipper; use `gmsync sync`");
+    }
+
+    [[nodiscard]] bool keeps_zipper(const ChosenTable& table) const {
+        const TableSpec& spec = table.spec;
+        if (spec.zipper || spec.kind != TableKind::History || !spec.created) return spec.zipper.value_or(true);
+        // It turns on whether this site has the `created` column. A table that cannot be read is left to `sync`.
+        try {
+            return table.in_source && assign_roles(spec, first_.source->open(spec.name)->schema()).zipper;
+        } catch (const Error& error) {
+            if (error.fault() != Fault::Failed) throw;
+            return false;
+        }
     }
 
     void create_warehouse() {

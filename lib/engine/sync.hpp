@@ -2,6 +2,7 @@
 
 #include "engine/retry.hpp"
 #include "engine/table_sync.hpp"
+#include "model/typed_time.hpp"
 #include "policy/table_choice.hpp"
 
 namespace gmsync {
@@ -11,6 +12,8 @@ struct SyncRequest {
     Selection selection;
     TableOptions options;
     std::optional<Zone> timezone;
+    std::optional<TypedTime> business_time;
+    bool only_zippers = false;
     bool accept_source = false;
     std::size_t jobs = 1;
     std::int64_t max_rows_per_second = 0;

@@ -62,7 +62,7 @@ private:
 
     Evolution plan_layout(Warehouse& warehouse) const {
         const Schema& schema = snapshot_->schema();
-        if (last_) return evolve(last_->layout, spec_, schema, roles_, warehouse.name_rules(), workspace_.zone);
+        if (last_) return evolve(*last_, spec_, schema, roles_, warehouse.name_rules(), workspace_.zone);
         return first_layout(spec_, schema, roles_, load_->stored_names(), warehouse.name_rules());
     }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,6 +32,7 @@ struct Column {
     ColumnType stored;     ///< the warehouse column's, which lags behind `type` while something blocks its widening
     std::string comment;
     std::optional<ColumnId> keepsake_of;
+    std::int64_t added_in_seq = 0;
 
     bool operator==(const Column&) const = default;
 };
@@ -61,6 +63,8 @@ struct Layout {
     /// The columns of the rows that a sync reads and writes, in their order there.
     [[nodiscard]] std::vector<ColumnId> live_columns() const;
     [[nodiscard]] std::vector<ColumnId> all_columns() const;
+    /// The key, or for want of one the live columns.
+    [[nodiscard]] std::vector<ColumnId> identifying_columns() const { return key.empty() ? live_columns() : key; }
     /// By its name in the source, in any letter case.
     [[nodiscard]] std::optional<ColumnId> find(std::string_view source_name) const;
 

@@ -20,6 +20,8 @@ struct Warning {
     std::string message;
 };
 
+enum class Effect { Write, DryRun };
+
 enum class RunStatus { Ok, Skipped, Failed };
 constexpr auto names(RunStatus /*tag*/) {
     return std::array{"ok", "skipped", "failed"};

@@ -146,6 +146,14 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
     return out;
 }
 
+std::vector<std::string> split(std::string_view text, char separator) {
+    std::vector<std::string> parts;
+    for (std::size_t start = 0; start <= text.size(); start += parts.back().size() + 1) {
+        parts.emplace_back(text.substr(start, text.find(separator, start) - start));
+    }
+    return parts;
+}
+
 std::string replace_all(std::string text, std::string_view from, std::string_view to) {
     std::size_t found = text.find(from);
     if (found == std::string::npos) return text;

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace gmsync {
 
@@ -25,6 +26,7 @@ bool matches_pattern(std::string_view pattern, std::string_view name);
 std::optional<std::string> nearest(std::string_view word, std::span<const std::string> candidates);
 
 std::string join(std::span<const std::string> parts, std::string_view separator = ", ");
+std::vector<std::string> split(std::string_view text, char separator);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 /// `text` between two `mark`s, with those inside it doubled, as SQL and CSV quote.
 std::string enclose(std::string_view text, char mark);

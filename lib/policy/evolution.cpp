@@ -133,8 +133,9 @@ Evolution first_layout(const TableSpec& spec, const Schema& schema, const Roles&
     return first;
 }
 
-Evolution evolve(const Layout& old, const TableSpec& spec, const Schema& schema, const Roles& roles,
+Evolution evolve(const TableState& last, const TableSpec& spec, const Schema& schema, const Roles& roles,
                  const NameRules& rules, const Zone& zone) {
+    const Layout& old = last.layout;
     if (old.is_history() && spec.kind != TableKind::History) {
         throw Error(Fault::Failed,
                     "it is archived as a history table, and as a {} table it would lose the rows that the source has "
@@ -143,6 +144,7 @@ Evolution evolve(const Layout& old, const TableSpec& spec, const Schema& schema,
     }
     Evolution next{.layout = old};
     follow_columns(next, old, roles, rules, zone);
+    for (Column& added : std::span(next.layout.columns).subspan(old.columns.size())) added.added_in_seq = last.seq + 1;
     apply_roles(next.layout, spec, schema, roles);
     next.bridge = bridge_between(old, next.layout);
     next.identity = identity_across(old, next.layout, next.bridge ? next.bridge->age : next.layout.age);

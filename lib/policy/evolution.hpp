@@ -2,8 +2,7 @@
 
 #include <span>
 
-#include "model/layout.hpp"
-#include "model/zone.hpp"
+#include "model/table_state.hpp"
 #include "policy/fingerprint.hpp"
 #include "policy/pairing.hpp"
 #include "policy/roles.hpp"
@@ -28,7 +27,7 @@ Evolution first_layout(const TableSpec& spec, const Schema& schema, const Roles&
                        std::span<const std::string> taken_names, const NameRules& rules);
 
 /// The warehouse only grows. Throws if the change could lose rows.
-Evolution evolve(const Layout& old, const TableSpec& spec, const Schema& schema, const Roles& roles,
+Evolution evolve(const TableState& last, const TableSpec& spec, const Schema& schema, const Roles& roles,
                  const NameRules& rules, const Zone& zone);
 
 }  // namespace gmsync

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "model/error.hpp"
 #include "model/text.hpp"
 
 namespace gmsync {
@@ -86,6 +85,10 @@ std::vector<ChosenTable> choose_tables(const Selection& selection, std::span<con
     }
     std::ranges::stable_sort(chosen, {}, [](const ChosenTable& table) { return table.spec.priority; });
     return chosen;
+}
+
+Error no_zipper(const std::string& table) {
+    return {Fault::Usage, "{0} has no zipper; to start one, set \"zipper\": true in {0}.json and sync it", table};
 }
 
 }  // namespace gmsync

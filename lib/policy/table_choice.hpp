@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/error.hpp"
 #include "model/table_state.hpp"
 
 namespace gmsync {
@@ -24,5 +25,8 @@ struct ChosenTable {
 /// High priority first, then by name. Throws Fault::Usage for a name that nobody knows.
 std::vector<ChosenTable> choose_tables(const Selection& selection, std::span<const TableSpec> descriptors,
                                        std::span<const std::string> source_tables, std::span<const TableState> held);
+
+/// For a table that was named to a command that needs its zipper.
+Error no_zipper(const std::string& table);
 
 }  // namespace gmsync

@@ -9,11 +9,13 @@
 #include "model/row_batch.hpp"
 #include "model/run_result.hpp"
 #include "model/table_state.hpp"
+#include "model/version.hpp"
 
 namespace gmsync {
 
 /// Rows of the warehouse with their canonical values, one for one.
 using HeldRowSink = std::function<void(const RowBatch& values, std::span<const Held> rows)>;
+using VersionSink = std::function<void(Version&&)>;
 
 /// One table of the warehouse, as one transaction sees it. No sink may call back into it.
 class TableReader {
@@ -27,6 +29,10 @@ public:
     virtual void scan_rows(Presence presence, std::span<const ColumnId> columns, const HeldRowSink& sink) = 0;
     /// The rows held under any of these keys, in no order.
     virtual std::vector<Held> lookup(Presence presence, std::span<const Hash> keys) = 0;
+
+    virtual void scan_versions(const VersionFilter& filter, const VersionSink& sink) = 0;
+    /// The runs that raised the table's seq, oldest first.
+    virtual std::vector<RunPair> changing_runs() = 0;
 };
 
 /// What all the writes of one commit are stamped with.
@@ -63,6 +69,8 @@ public:
     virtual std::int64_t close_outdated_versions(WallTime boundary, CommitStamp stamp) = 0;
     /// Passes over the rows that have an open version. Returns how many it opened.
     virtual std::int64_t open_versions(std::span<const FirstVersion> versions, CommitStamp stamp) = 0;
+    /// Returns how many. Throws Fault::Usage for a condition that cannot be run.
+    virtual std::int64_t retire_versions(const Retirement& which, CommitStamp stamp) = 0;
 
     /// Of values and types that could not be stored as they should.
     virtual std::vector<Warning> warnings() = 0;

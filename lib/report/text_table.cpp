@@ -21,6 +21,12 @@ void TextTable::add(std::vector<std::string> cells) {
     rows_.push_back(std::move(cells));
 }
 
+std::string TextTable::take() {
+    std::string out = render();
+    rows_.clear();
+    return out;
+}
+
 std::string TextTable::render() const {
     std::string out;
     for (const auto& cells : rows_) {

@@ -19,6 +19,8 @@ public:
     /// Cells that are left out at the end are empty.
     void add(std::vector<std::string> cells);
     [[nodiscard]] std::string render() const;
+    /// Renders the rows so far and forgets them, for a table too long to keep.
+    std::string take();
 
 private:
     std::vector<Heading> headings_;

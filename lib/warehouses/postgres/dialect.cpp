@@ -60,6 +60,12 @@ std::string PostgresDialect::key_index(std::span<const sql::Field> key) const {
                        : "USING hash (" + sql::name_list(key.first(1)) + ")";
 }
 
+std::optional<std::string> PostgresDialect::literal(ColumnType type, const std::string& value,
+                                                    const Zone& /*zone*/) const {
+    if (!CopyBuffer().value(type, value)) return std::nullopt;
+    return quote_text(type.kind == ValueKind::Binary ? "\\x" + to_hex(value) : value);
+}
+
 std::string PostgresDialect::numbers(const std::string& comma_list) const {
     return "unnest(CAST('{" + comma_list + "}' AS bigint[])) AS k(value)";
 }

@@ -31,6 +31,8 @@ public:
     [[nodiscard]] std::string key_index(std::span<const sql::Field> key) const override;
     [[nodiscard]] std::string empty_table(const std::string& sql) const override { return "TRUNCATE " + sql; }
 
+    [[nodiscard]] std::optional<std::string> literal(ColumnType type, const std::string& value,
+                                                     const Zone& zone) const override;
     [[nodiscard]] std::string boundary(WallTime time) const override { return "timestamp '" + format_time(time) + "'"; }
     [[nodiscard]] std::string day_of(const std::string& sql) const override { return "CAST(" + sql + " AS date)"; }
     [[nodiscard]] std::string day_after(const std::string& sql) const override { return "(" + sql + " + 1)"; }

@@ -87,6 +87,20 @@ std::vector<std::string> read_stored_names(Link& link) {
     return names;
 }
 
+std::vector<RunPair> read_changing_runs(const Database& database, const std::string& table) {
+    const auto wall = [&](const std::string& text) { return database.zone.wall(parse_iso(text).value()); };
+    std::vector<RunPair> runs;
+    for (const TextRow& row : database.link.query(
+             {"SELECT seq, previous, started_at FROM (SELECT seq, started_at, LAG(started_at) OVER w AS previous, "
+              "LAG(seq) OVER w AS previous_seq FROM _gm_runs WHERE table_name = :1 AND seq IS NOT NULL "
+              "WINDOW w AS (ORDER BY run_id)) AS r WHERE seq > COALESCE(previous_seq, 0) ORDER BY seq",
+              {table},
+              3})) {
+        runs.push_back({std::stoll(*row[0]), row[1] ? std::optional(wall(*row[1])) : std::nullopt, wall(*row[2])});
+    }
+    return runs;
+}
+
 void write_state(const Database& database, const TableState& state) {
     TextRow values{state.layout.table, state.layout.name, std::string(name_of(state.layout.kind)), {}, {},
                    format_state(state)};

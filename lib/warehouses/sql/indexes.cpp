@@ -24,7 +24,7 @@ std::vector<IndexDefinition> indexes_of(const Layout& layout, const Dialect& dia
     if (layout.is_history()) indexes.push_back(define(layout, dialect, Part::Rows, "day", by_day("_gm_created")));
     if (layout.zipper == ZipperState::None) return indexes;
 
-    const auto key = data_fields(Part::Versions, layout, layout.key.empty() ? layout.live_columns() : layout.key);
+    const auto key = data_fields(Part::Versions, layout, layout.identifying_columns());
     indexes.push_back(define(layout, dialect, Part::Versions, "zip_row", "(_gm_key, _gm_row)"));
     indexes.push_back(define(layout, dialect, Part::Versions, "zip_key", dialect.key_index(key)));
     indexes.push_back(define(layout, dialect, Part::Versions, "zip_day", by_day("start_time")));

@@ -111,6 +111,9 @@ public:
     [[nodiscard]] virtual std::string key_index(std::span<const Field> key) const = 0;
     [[nodiscard]] virtual std::string empty_table(const std::string& sql) const = 0;
 
+    /// Of a canonical value; none if a column of this type cannot hold it.
+    [[nodiscard]] virtual std::optional<std::string> literal(ColumnType type, const std::string& value,
+                                                             const Zone& zone) const = 0;
     [[nodiscard]] virtual std::string boundary(WallTime time) const = 0;
     [[nodiscard]] virtual std::string day_of(const std::string& sql) const = 0;
     [[nodiscard]] virtual std::string day_after(const std::string& sql) const = 0;

@@ -6,6 +6,7 @@
 #include "warehouses/sql/reading.hpp"
 #include "warehouses/sql/reshaping.hpp"
 #include "warehouses/sql/row_codec.hpp"
+#include "warehouses/sql/versions.hpp"
 
 namespace gmsync::sql {
 namespace {
@@ -30,6 +31,10 @@ public:
     std::vector<Held> lookup(Presence presence, std::span<const Hash> keys) override {
         return reading_.lookup(presence, keys);
     }
+    void scan_versions(const VersionFilter& filter, const VersionSink& sink) override {
+        sql::scan_versions(database_, layout_, filter, sink);
+    }
+    std::vector<RunPair> changing_runs() override { return read_changing_runs(database_, layout_.table); }
 
 protected:
     Database database_;
@@ -103,6 +108,10 @@ public:
         const std::int64_t opened = database_.link.execute(open_staged_versions(database_, layout_, stamp));
         database_.link.execute(database_.dialect.empty_table(stage));
         return opened;
+    }
+
+    std::int64_t retire_versions(const Retirement& which, CommitStamp stamp) override {
+        return sql::retire_versions(database_, layout_, which, stamp);
     }
 
     std::vector<Warning> warnings() override {

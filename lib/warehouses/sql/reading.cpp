@@ -51,7 +51,8 @@ void Reading::scan_rows(Presence presence, std::span<const ColumnId> columns, co
                                       database_.dialect.table(layout_.name), is_present(presence, "_gm_gone_at")),
                           [&](Record& row) {
                               held.push_back(read_held(row));
-                              read_values(row, first_value, layout_, columns, database_.zone, batches);
+                              read_values(row, first_value, layout_, columns, database_.zone,
+                                          [&](Cell cell) { batches.add(cell); });
                               batches.end_row();
                           });
     batches.finish();

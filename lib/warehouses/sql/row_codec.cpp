@@ -78,7 +78,7 @@ void write_identity(RowWriter& out, const Layout& layout, const Change& change, 
 }
 
 void read_values(Record& in, std::size_t first, const Layout& layout, std::span<const ColumnId> columns,
-                 const Zone& zone, BatchBuilder& out) {
+                 const Zone& zone, const std::function<void(Cell)>& add) {
     const Cell raw_text = in.value(first + columns.size(), plain_text);
     const RawValues raw = raw_text ? parse_raw(*raw_text) : RawValues();
     for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -86,9 +86,9 @@ void read_values(Record& in, std::size_t first, const Layout& layout, std::span<
         const auto original = raw.find(column.name);
         const Cell cell = original != raw.end() ? Cell(original->second) : in.value(first + i, column.stored);
         if (cell && original == raw.end() && needs_conforming(column.stored, column.type)) {
-            out.add(conform(column.stored, column.type, *cell, zone));
+            add(conform(column.stored, column.type, *cell, zone));
         } else {
-            out.add(cell);
+            add(cell);
         }
     }
 }

@@ -38,7 +38,7 @@ void write_identity(RowWriter& out, const Layout& layout, const Change& change, 
 
 /// Reads what a RowEncoder wrote: `columns` from position `first` on, followed by `_gm_raw`.
 void read_values(Record& in, std::size_t first, const Layout& layout, std::span<const ColumnId> columns,
-                 const Zone& zone, BatchBuilder& out);
+                 const Zone& zone, const std::function<void(Cell)>& add);
 std::optional<WallTime> read_boundary(Record& in, std::size_t column);
 
 }  // namespace gmsync::sql

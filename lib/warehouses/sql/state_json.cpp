@@ -47,7 +47,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TableSpec, name, origin, kind, d
                                                 full_below_rows, zipper, events, exclude, enabled)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ColumnType, kind, precision, scale)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Column, source_name, name, zip_name, state, declared, type, stored,
-                                                comment, keepsake_of)
+                                                comment, keepsake_of, added_in_seq)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Layout, table, name, version, kind, comment, columns, key, created, age,
                                                 zipper)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SourceClock, now, offset)

@@ -48,6 +48,15 @@ public:
     }
     [[nodiscard]] std::string empty_table(const std::string& sql) const override { return "DELETE FROM " + sql; }
 
+    [[nodiscard]] std::optional<std::string> literal(ColumnType type, const std::string& value,
+                                                     const Zone& zone) const override {
+        std::string scratch;
+        const Stored stored = encode(type, value, zone, scratch);
+        if (const auto* text = std::get_if<Text>(&stored)) return quote_text(text->bytes);
+        if (const auto* blob = std::get_if<Blob>(&stored)) return "x'" + to_hex(blob->bytes) + "'";
+        // SQLite may read the digits of a real as its neighbour, so those are left to the caller to compare.
+        return std::holds_alternative<std::int64_t>(stored) ? std::optional(value) : std::nullopt;
+    }
     [[nodiscard]] std::string boundary(WallTime time) const override { return quote_text(boundary_text(time)); }
     [[nodiscard]] std::string day_of(const std::string& sql) const override { return "substr(" + sql + ", 1, 10)"; }
     [[nodiscard]] std::string day_after(const std::string& sql) const override { return "date(" + sql + ", '+1 day')"; }

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "model/change.hpp"
+#include "model/layout.hpp"
+
+namespace gmsync {
+
+enum class VersionState { Active, Expired, Retired };
+constexpr auto names(VersionState /*tag*/) {
+    return std::array{"ACTIVE", "EXPIRED", "HISTORY"};
+}
+
+/// Canonical values, by column id.
+using Values = std::vector<std::optional<std::string>>;
+
+/// A row of a zipper.
+struct Version {
+    RowId id = 0;
+    RowId row = 0;
+    Hash key;
+    WallTime start;
+    WallTime end;
+    std::optional<VersionState> state;  ///< none if `dp` holds something else
+    WallTime day;                       ///< `dt`
+    std::int64_t opened_seq = 0;
+    std::int64_t seq = 0;
+    Values values;
+
+    [[nodiscard]] bool is_open() const { return state != VersionState::Expired; }
+    [[nodiscard]] bool covers(WallTime time) const { return start <= time && time < end; }
+};
+
+struct ColumnValue {
+    ColumnId column;
+    std::string value;  ///< canonical
+};
+
+/// Which versions to read. They come in order of the source's key, and each key's in order of time.
+struct VersionFilter {
+    /// Of one time, the versions in force then; of two, those in force at just one of them; of none, all.
+    std::vector<WallTime> times;
+    /// For speed only: a warehouse may pass over a value that it cannot look up.
+    std::vector<ColumnValue> equal;
+};
+
+struct StartedBy {
+    WallTime time;
+};
+struct SqlCondition {
+    std::string text;
+};
+/// Which open versions to retire.
+using Retirement = std::variant<StartedBy, SqlCondition>;
+
+/// A run that changed a table, and the one before it.
+struct RunPair {
+    std::int64_t seq = 0;
+    std::optional<WallTime> previous;
+    WallTime time;
+};
+
+enum class RowChange { Added, Changed, Removed };
+constexpr auto names(RowChange /*tag*/) {
+    return std::array{"added", "changed", "removed"};
+}
+
+/// How one row differs between two times.
+struct RowDifference {
+    const Version* before = nullptr;
+    const Version* after = nullptr;
+    std::vector<ColumnId> changed;
+
+    [[nodiscard]] RowChange kind() const {
+        if (before == nullptr) return RowChange::Added;
+        return after == nullptr ? RowChange::Removed : RowChange::Changed;
+    }
+    [[nodiscard]] const Version& latest() const { return after != nullptr ? *after : *before; }
+};
+
+/// One version in the story of its key.
+struct LogEntry {
+    RowDifference difference;  ///< `after` is the version
+    std::optional<RunPair> seen;
+    bool removed = false;  ///< it ended, and no version took its place
+    std::optional<RunPair> seen_removed;
+};
+
+}  // namespace gmsync

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+
+#include "report/output.hpp"
+#include "report/row_format.hpp"
+#include "report/text_table.hpp"
+
+// The answers of `zipper show`, `log` and `diff`, written as they arrive.
+namespace gmsync {
+
+class ShowReport {
+public:
+    ShowReport(Output& out, const Layout& layout, const Zone& zone, WallTime time);
+
+    void add(const Version& version);
+    void finish();
+
+private:
+    Output& out_;
+    RowFormat format_;
+    WallTime time_;
+    TextTable table_;
+    std::int64_t rows_ = 0;
+};
+
+class LogReport {
+public:
+    LogReport(Output& out, const Layout& layout, const Zone& zone);
+
+    void add(const LogEntry& entry);
+    void finish();
+
+private:
+    void add_text(const LogEntry& entry);
+
+    Output& out_;
+    RowFormat format_;
+    std::optional<Hash> last_key_;
+};
+
+class DiffReport {
+public:
+    DiffReport(Output& out, const Layout& layout, const Zone& zone, WallTime from, WallTime to);
+
+    void add(const RowDifference& difference);
+    void finish();
+
+private:
+    void add_csv(const RowDifference& difference);
+
+    Output& out_;
+    RowFormat format_;
+    WallTime from_;
+    WallTime to_;
+    std::map<RowChange, std::int64_t> counts_;
+};
+
+}  // namespace gmsync

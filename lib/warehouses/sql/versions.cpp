@@ -1,0 +1,88 @@
+#include "warehouses/sql/versions.hpp"
+
+#include "db/quoting.hpp"
+#include "warehouses/sql/row_codec.hpp"
+
+namespace gmsync::sql {
+namespace {
+
+std::string condition_of(const Database& database, const Layout& layout, const VersionFilter& filter) {
+    std::vector<std::string> in_force;
+    for (const WallTime time : filter.times) {
+        in_force.push_back(fmt::format("(start_time <= {0} AND end_time > {0})", database.dialect.boundary(time)));
+    }
+    std::string condition = in_force.empty() ? "1 = 1" : join(in_force, " <> ");
+    for (const ColumnValue& equal : filter.equal) {
+        const Column& column = layout.columns[equal.column];
+        if (column.stored != column.type) continue;
+        if (const auto literal = database.dialect.literal(column.stored, equal.value, database.zone)) {
+            condition += fmt::format(" AND {} = {}", quote_name(column.zip_name), *literal);
+        }
+    }
+    return condition;
+}
+
+/// A condition that ended the statement, or closed our bracket, could reach versions that are closed.
+void require_one_expression(const std::string& text) {
+    char quote = 0;
+    int depth = 0;
+    for (const char c : text) {
+        if (c == '\'' || c == '"') quote = quote == 0 ? c : quote == c ? '\0' : quote;
+        if (quote != 0) continue;
+        depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+        if (c == ';' || depth < 0)
+            throw Error(Fault::Usage, "--where takes one SQL condition, and has a stray '{}'", c);
+    }
+}
+
+}  // namespace
+
+void scan_versions(const Database& database, const Layout& layout, const VersionFilter& filter,
+                   const VersionSink& sink) {
+    const std::vector<ColumnId> columns = layout.all_columns();
+    const std::vector<Field> own = version_fields();
+    std::vector<Field> key = data_fields(Part::Versions, layout, layout.identifying_columns());
+    key.resize(std::min(key.size(), most_index_columns));
+    const std::string select =
+        fmt::format("SELECT {} FROM {} WHERE {} ORDER BY {}, _gm_key, _gm_key2, start_time, _gm_id",
+                    name_list(own + data_fields(Part::Versions, layout, columns) + raw_field),
+                    database.dialect.table(layout.zip_name()), condition_of(database, layout, filter), name_list(key));
+    database.link.stream(select, [&](Record& row) {
+        Version version{.id = row.integer(4),
+                        .row = row.integer(5),
+                        .key = {row.integer(8), row.integer(9)},
+                        .start = read_boundary(row, 0).value_or(WallTime()),
+                        .end = read_boundary(row, 1).value_or(WallTime()),
+                        .state = from_name<VersionState>(row.value(2, plain_text).value_or("")),
+                        .day = read_boundary(row, 3).value_or(WallTime()),
+                        .opened_seq = row.integer(7),
+                        .seq = row.integer(6)};
+        read_values(row, own.size(), layout, columns, database.zone,
+                    [&](Cell cell) { version.values.emplace_back(cell); });
+        sink(std::move(version));
+    });
+}
+
+std::int64_t retire_versions(const Database& database, const Layout& layout, const Retirement& which,
+                             CommitStamp stamp) {
+    const auto retire_where = [&](const std::string& condition) {
+        return database.link.execute(
+            fmt::format("UPDATE {} SET dp = 'HISTORY', dt = '{}', _gm_seq = {} WHERE dp = 'ACTIVE' AND ({}\n)",
+                        database.dialect.table(layout.zip_name()), format_date(database.zone.wall(stamp.time)),
+                        stamp.seq, condition));
+    };
+    if (const auto* started = std::get_if<StartedBy>(&which)) {
+        return retire_where("start_time <= " + database.dialect.boundary(started->time));
+    }
+    const std::string& condition = std::get<SqlCondition>(which).text;
+    require_one_expression(condition);
+    try {
+        return retire_where(condition);
+    } catch (const Error& error) {
+        if (error.fault() != Fault::Failed && error.fault() != Fault::Blocked) throw;
+        throw Error(Fault::Usage, "--where failed: {}; it is a condition in the warehouse's SQL on the columns of {}",
+                    error.what(), layout.zip_name());
+    }
+}
+
+}  // namespace gmsync::sql
