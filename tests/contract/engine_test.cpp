@@ -1,0 +1,193 @@
+#include "contract/adapters.hpp"
+#include "contract/faulty_ports.hpp"
+#include "contract/rows.hpp"
+#include "engine/sync.hpp"
+#include "support/sqlite_database.hpp"
+
+// The engine on every warehouse: neither a fault nor a lack of memory may change what a run comes to.
+namespace gmsync::contract {
+namespace {
+
+using namespace std::chrono_literals;
+using Archive = std::map<std::string, Rows>;
+
+/// What happens to the table `job` between its first load, on 2 March, and the run under test.
+struct Story {
+    TableKind kind;
+    std::string changes;  ///< none: the first load is itself under test
+    std::string_view now = "2026-03-02 01:00";
+};
+
+const std::string recent_changes =
+    "UPDATE job SET note = 'changed', utime = '2026-03-02 00:30:00' WHERE id % 3 = 0;"
+    "INSERT INTO job VALUES (0, 1, 'new', '2026-03-02 00:40:00', '2026-03-02 00:40:00');";
+
+const Story first_load{TableKind::Master, ""};
+const Story recent_rows{TableKind::History, recent_changes};
+const Story purge{TableKind::History,
+                  "UPDATE job SET ctime = '2026-03-20 00:00:00', note = 'id reused' WHERE id % 4 = 0;"
+                  "DELETE FROM job WHERE ctime < '2026-03-20'",
+                  "2026-03-21"};
+const Story schema_change{TableKind::Master,
+                          recent_changes +
+                              "ALTER TABLE job RENAME TO old;"
+                              "CREATE TABLE job (id INT PRIMARY KEY, size TEXT, owner TEXT, ctime DATETIME, "
+                              "utime DATETIME);"
+                              "INSERT INTO job SELECT id, iif(id % 3 = 0, 'big', size), 'li', ctime, utime FROM old "
+                              "WHERE id <> 1; DROP TABLE old"};
+
+/// Even a few rows take several batches, spill their partitions, and are too many to keep for a second pass.
+constexpr Budget tiny{
+    .batch = {.rows = 3}, .queued_batches = 1, .chunk_bytes = 1, .spool_memory_bytes = 0, .spool_disk_bytes = 0};
+
+/// A source before and after a story, with a warehouse of each kind.
+class Replay : public OnEachWarehouse {
+public:
+    void tell(const Story& story, int rows) {
+        story_ = story;
+        for (support::Database* site : {&before_, &after_}) {
+            site->run(fmt::format(
+                "CREATE TABLE job (id INT PRIMARY KEY, size INT, note TEXT, ctime DATETIME, utime DATETIME);"
+                "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {}) "
+                "INSERT INTO job SELECT i, i * 10, 'job ' || i, t, t "
+                "FROM (SELECT i, datetime('2026-03-01', i || ' seconds') AS t FROM n)",
+                rows));
+        }
+        after_.run(story.changes);
+    }
+
+    /// Puts the warehouse where it stood before the run under test.
+    void rewind() {
+        start_afresh();
+        Steps steps;
+        if (!story_.changes.empty()) REQUIRE(run_on(before_, "2026-03-02", steps, {}).status == RunStatus::Ok);
+    }
+
+    TableResult run(Steps& steps, const Budget& budget) { return run_on(after_, story_.now, steps, budget); }
+
+    /// All that is stored, but for the log of runs and the time of the last.
+    Archive archive() {
+        Archive all;
+        for (const std::string& table : database->tables()) {
+            if (table == "_gm_runs" || table == "_gm_tables" || table == "_gm_meta") continue;
+            if (Rows rows = database->contents(table); !rows.empty()) all[table] = std::move(rows);
+        }
+        if (all.empty()) return all;
+        for (const TableState& state : connect()->tables()) {
+            all["state"].push_back(
+                {fmt::format("seq {}, ids {} and {}, {} live, {} gone, layout {}, run at {}, mark {}", state.seq,
+                             state.last_row_id, state.last_version_id, state.live_rows, state.gone_rows,
+                             state.layout.version, format_time(as_utc_wall(state.checkpoint.clock.now)),
+                             format_time(state.checkpoint.marks.at(state.layout.find("utime").value())))});
+        }
+        return all;
+    }
+
+    /// Each step fails for a whole run, and then once more in the next. Returns what an undisturbed run does.
+    std::string fail_every_step(const Story& story) {
+        tell(story, 6);
+        rewind();
+        const Archive untouched = archive();
+        Steps undisturbed;
+        const TableResult result = run(undisturbed, tiny);
+        const Archive expected = archive();
+        REQUIRE(expected != untouched);
+
+        for (const std::string& step : undisturbed.taken()) {
+            CAPTURE(step);
+            rewind();
+            Steps lasting(step, Outage::Lasting);
+            CHECK_THAT(run(lasting, tiny).error.value().what(), Catch::Equals("injected fault"));
+            CHECK(archive() == (step == "answer to commit 1" ? expected : untouched));
+            // A step that took effect before it failed is not taken again.
+            if (step.starts_with("answer to")) {
+                Steps again;
+                CHECK(run(again, tiny).status == RunStatus::Ok);
+                CHECK(archive() == expected);
+                rewind();
+            }
+            Steps passing(step, Outage::Passing);
+            CHECK(run(passing, tiny).status == RunStatus::Ok);
+            CHECK(passing.taken().contains(step));
+            CHECK(archive() == expected);
+        }
+        return summary(result);
+    }
+
+    static std::string summary(const TableResult& result) {
+        if (result.error) return result.error->what();
+        return fmt::format("{}: {} inserted, {} updated, {} gone", name_of(result.mode.value()), result.counts.inserted,
+                           result.counts.updated, result.counts.gone);
+    }
+
+private:
+    TableResult run_on(const support::Database& site, std::string_view now, Steps& steps, const Budget& budget) {
+        const SyncRequest request{.descriptors = {{.name = "job",
+                                                   .kind = story_.kind,
+                                                   .cursor = "utime",
+                                                   .created = "ctime",
+                                                   .retention = {Retention::Kind::Fixed, 7 * one_day},
+                                                   .full_below_rows = 0,
+                                                   .zipper = true}},
+                                  .budget = budget,
+                                  .retry_pauses = {0ms, 0ms}};
+        const auto source = [&] {
+            return std::make_unique<FaultySource>(source_at<SqliteEndpoint>(endpoint_of(site)), steps,
+                                                  SourceClock{Zone().instant(at(now))});
+        };
+        const auto warehouse = [&] { return std::make_unique<FaultyWarehouse>(connect(), steps); };
+        try {
+            return sync(request, {.source = source, .warehouse = warehouse}).at(0);
+        } catch (const Error& error) {
+            return {.status = RunStatus::Failed, .error = error};
+        }
+    }
+
+    Story story_;
+    support::SqliteDatabase before_;
+    support::SqliteDatabase after_;
+};
+
+TEST_CASE_METHOD(Replay, "a first load ends the same whichever step fails") {
+    CHECK(fail_every_step(first_load) == "first: 6 inserted, 0 updated, 0 gone");
+}
+
+TEST_CASE_METHOD(Replay, "an incremental run ends the same whichever step fails") {
+    CHECK(fail_every_step(recent_rows) == "incremental: 1 inserted, 2 updated, 0 gone");
+}
+
+TEST_CASE_METHOD(Replay, "a whole comparison with a purge ends the same whichever step fails") {
+    CHECK(fail_every_step(purge) == "full: 1 inserted, 0 updated, 6 gone");
+    CHECK(database->count("job") == 7);
+    CHECK(database->count("_gm_gaps") == 1);
+}
+
+TEST_CASE_METHOD(Replay, "a schema change ends the same whichever step fails") {
+    CHECK(fail_every_step(schema_change) == "full: 1 inserted, 5 updated, 1 gone");
+    CHECK(database->rows("SELECT size, note, owner FROM job WHERE id = 3") == Rows{{"big", "job 3", "li"}});
+}
+
+TEST_CASE_METHOD(Replay, "a run ends the same whether its rows stay in memory, spill, or are read again") {
+    tell(*GENERATE(&first_load, &recent_rows, &purge, &schema_change), 600);
+    rewind();
+    Steps usual;
+    const TableResult expected_result = run(usual, {});
+    const Archive expected = archive();
+    REQUIRE(expected_result.status == RunStatus::Ok);
+    CHECK_FALSE(usual.taken().contains("read 2"));
+
+    for (const bool has_disk : {true, false}) {
+        CAPTURE(has_disk);
+        Budget budget = tiny;
+        budget.batch.rows = 97;
+        budget.spool_disk_bytes = has_disk ? UINT64_MAX : 0;
+        rewind();
+        Steps steps;
+        CHECK(summary(run(steps, budget)) == summary(expected_result));
+        CHECK((archive() == expected));
+        CHECK(steps.taken().contains("read 2") == (!has_disk && expected_result.mode == Mode::Full));
+    }
+}
+
+}  // namespace
+}  // namespace gmsync::contract

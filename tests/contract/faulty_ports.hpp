@@ -1,0 +1,180 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <map>
+#include <mutex>
+#include <set>
+#include <utility>
+
+#include "ports/source.hpp"
+#include "ports/warehouse.hpp"
+
+// Decorators that make each operation of a port a step which can be told to fail.
+namespace gmsync::contract {
+
+enum class Outage { Passing, Lasting };
+
+/// Names a run's steps as `apply 1`, `apply 2`. Unlike a single count, that does not depend on how threads interleave.
+class Steps {
+public:
+    Steps() = default;
+    /// After a lasting fault, every later step fails too.
+    Steps(std::string failing, Outage outage) : failing_(std::move(failing)), outage_(outage) {}
+
+    void take(const std::string& operation) {
+        const std::lock_guard lock(mutex_);
+        const std::string step = fmt::format("{} {}", operation, ++counts_[operation]);
+        taken_.insert(step);
+        if (step == failing_ || (outage_ == Outage::Lasting && taken_.contains(failing_))) {
+            throw Error(Fault::Transient, "injected fault");
+        }
+    }
+
+    /// Once the run is over.
+    [[nodiscard]] const std::set<std::string>& taken() const { return taken_; }
+
+private:
+    std::string failing_;
+    Outage outage_ = Outage::Passing;
+    std::mutex mutex_;
+    std::map<std::string, int> counts_;
+    std::set<std::string> taken_;
+};
+
+template <typename Port>
+class Faulty : public Port {
+public:
+    Faulty(std::unique_ptr<Port> inner, Steps& steps) : inner_(std::move(inner)), steps_(steps) {}
+
+protected:
+    Port& step(const std::string& operation) {
+        steps_.take(operation);
+        return *inner_;
+    }
+
+    std::unique_ptr<Port> inner_;
+    Steps& steps_;
+};
+
+class FaultySnapshot final : public Faulty<Snapshot> {
+public:
+    FaultySnapshot(std::unique_ptr<Snapshot> inner, Steps& steps, SourceClock clock)
+        : Faulty(std::move(inner), steps), clock_(clock) {}
+
+    [[nodiscard]] const Schema& schema() const override { return inner_->schema(); }
+    [[nodiscard]] SourceClock clock() const override { return clock_; }
+    std::vector<WallTime> stamps(const StampRequest& request) override { return step("stamps").stamps(request); }
+
+    void read(const ReadRequest& request, const BatchSink& sink) override {
+        step("read").read(request, [&](RowBatch&& rows) {
+            step("source batch");
+            sink(std::move(rows));
+        });
+        step("end of read");
+    }
+
+private:
+    SourceClock clock_;
+};
+
+/// Its clock is fixed, so that runs can be compared; its address too, so that two databases can play one site.
+class FaultySource final : public Faulty<Source> {
+public:
+    FaultySource(std::unique_ptr<Source> inner, Steps& steps, SourceClock clock)
+        : Faulty(std::move(inner), steps), clock_(clock) {}
+
+    [[nodiscard]] std::string address() const override { return "site"; }
+    std::vector<std::string> tables() override { return step("source tables").tables(); }
+
+    SourceClock clock() override {
+        step("clock");
+        return clock_;
+    }
+    std::unique_ptr<Snapshot> open(const std::string& table) override {
+        return std::make_unique<FaultySnapshot>(step("open").open(table), steps_, clock_);
+    }
+
+private:
+    SourceClock clock_;
+};
+
+class FaultyLoad final : public Faulty<Load> {
+public:
+    using Faulty::Faulty;
+
+    [[nodiscard]] const std::optional<TableState>& state() const override { return inner_->state(); }
+    std::vector<std::string> stored_names() override { return step("stored_names").stored_names(); }
+    Layout reshape(const Layout& wanted) override { return step("reshape").reshape(wanted); }
+    std::vector<Warning> warnings() override { return step("warnings").warnings(); }
+
+    void scan_prints(const std::function<void(const Held&)>& sink) override {
+        bool first = true;
+        step("scan_prints").scan_prints([&](const Held& row) {
+            sink(row);
+            if (std::exchange(first, false)) step("rest of the prints");
+        });
+    }
+    void scan_rows(Presence presence, std::span<const ColumnId> columns, const HeldRowSink& sink) override {
+        step("scan_rows").scan_rows(presence, columns, [&](const RowBatch& values, std::span<const Held> rows) {
+            step("held batch");
+            sink(values, rows);
+        });
+    }
+    std::vector<Held> lookup(Presence presence, std::span<const Hash> keys) override {
+        return step("lookup").lookup(presence, keys);
+    }
+    void scan_versions(const VersionFilter& filter, const VersionSink& sink) override {
+        step("scan_versions").scan_versions(filter, sink);
+    }
+    std::vector<RunPair> changing_runs() override { return step("changing_runs").changing_runs(); }
+    void append(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) override {
+        step("append").append(rows, changes, stamp);
+    }
+    void apply(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) override {
+        step("apply").apply(rows, changes, stamp);
+    }
+    std::map<Hash, WallTime> last_boundaries(std::span<const Hash> keys, std::int64_t seq) override {
+        return step("last_boundaries").last_boundaries(keys, seq);
+    }
+    std::int64_t close_outdated_versions(WallTime boundary, CommitStamp stamp) override {
+        return step("close_outdated_versions").close_outdated_versions(boundary, stamp);
+    }
+    std::int64_t open_versions(std::span<const FirstVersion> versions, CommitStamp stamp) override {
+        return step("open_versions").open_versions(versions, stamp);
+    }
+    std::int64_t retire_versions(const Retirement& which, CommitStamp stamp) override {
+        return step("retire_versions").retire_versions(which, stamp);
+    }
+    void commit(const Commit& commit) override {
+        step("commit").commit(commit);
+        step("answer to commit");
+    }
+};
+
+class FaultyWarehouse final : public Faulty<Warehouse> {
+public:
+    using Faulty::Faulty;
+
+    [[nodiscard]] std::string address() const override { return inner_->address(); }
+    [[nodiscard]] NameRules name_rules() const override { return inner_->name_rules(); }
+    [[nodiscard]] bool allows_parallel_loads() const override { return inner_->allows_parallel_loads(); }
+    std::optional<Binding> binding() override { return step("binding").binding(); }
+    void rebind(const std::string& source, Duration lock_wait) override { step("rebind").rebind(source, lock_wait); }
+    std::vector<TableState> tables() override { return step("held tables").tables(); }
+    std::unique_ptr<TableReader> read(const std::string& table) override { return step("read table").read(table); }
+
+    Binding bind(const Binding& wanted, Duration lock_wait) override {
+        Binding bound = step("bind").bind(wanted, lock_wait);
+        step("answer to bind");
+        return bound;
+    }
+    std::unique_ptr<Load> begin(const std::string& table, Duration lock_wait) override {
+        return std::make_unique<FaultyLoad>(step("begin").begin(table, lock_wait), steps_);
+    }
+    void record_failure(const TableResult& result, Instant time) override {
+        step("record_failure").record_failure(result, time);
+    }
+};
+
+}  // namespace gmsync::contract
