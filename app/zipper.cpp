@@ -74,7 +74,7 @@ Command show_command() {
         Asking asking(context, *flags);
         const WallTime time = asking.query.resolve(typed, flags->coverage());
         asking.warn_if_before_first_run(time);
-        ShowReport report(asking.out, asking.layout(), asking.query.zone(), time);
+        ShowReport report(asking.out, asking.query.state(), asking.query.zone(), time);
         asking.query.show(time, [&](const Version& version) { report.add(version); });
         report.finish();
         return ExitCode::Done;
@@ -120,17 +120,19 @@ Command diff_command() {
         const WallTime from = asking.query.resolve(typed_from, flags->coverage());
         const WallTime to = asking.query.resolve(typed_to, flags->coverage());
         if (from > to) {
-            throw Error(Fault::Usage, "--from ({}) is after --to ({}); a bare date means the end of that day",
-                        format_time(whole_seconds(from)), format_time(whole_seconds(to)));
+            throw Error(
+                Fault::Usage,
+                "--from ({}) is after {} ({}); a bare date means the end of that day, so add 0:00 for its start",
+                format_time(whole_seconds(from)), flags->to ? "--to" : "now", format_time(whole_seconds(to)));
         }
         asking.warn_if_before_first_run(from);
-        DiffReport report(asking.out, asking.layout(), asking.query.zone(), from, to);
+        DiffReport report(asking.out, asking.query.state(), asking.query.zone(), from, to);
         asking.query.diff(from, to, [&](const RowDifference& difference) { report.add(difference); });
         report.finish();
         return ExitCode::Done;
     };
     return {"diff", "Print what was added, changed and removed between two times",
-            "  gmsync zipper diff --table resource_role_rel --from 2026-03-01 --to 2026-03-31\n"
+            "  gmsync zipper diff --table resource_role_rel --from 2026-02-28 --to 2026-03-31\n"
             "  gmsync zipper diff --table card --from yesterday",
             flags->common_options() +
                 std::vector<Option>{{"--from", "TIME", "a bare date is as that day ended", &flags->from},

@@ -10,6 +10,8 @@ namespace gmsync {
 namespace {
 
 constexpr std::string_view typed_null = "NULL";
+/// Open versions end on this day, and people type it, or 9999-12-31, to ask for them.
+constexpr WallTime open_end = std::chrono::local_days(std::chrono::year(4712) / 12 / 31);
 
 /// The source's name for a table that has a zipper.
 std::string find_zipper(Warehouse& warehouse, const std::string& name) {
@@ -63,7 +65,8 @@ ZipperQuery::ZipperQuery(Warehouse& warehouse, const std::string& table, std::sp
 }
 
 WallTime ZipperQuery::resolve(const TypedTime& time, Coverage coverage) const {
-    const WallTime resolved = time.end(zone_, std::max(host_now(), state().checkpoint.clock.now));
+    const WallTime resolved =
+        std::min(time.end(zone_, std::max(host_now(), state().checkpoint.clock.now)), open_end - Duration(1));
     const WallTime since = state().zipper_since.value();
     if (resolved >= since || coverage == Coverage::Partial) return resolved;
     throw Error(Fault::Usage,
@@ -131,6 +134,11 @@ void ZipperQuery::log(const std::function<void(const LogEntry&)>& sink) {
         for (LogEntry& entry : story_of(state().layout, versions)) {
             if (!is_match(entry.difference.before) && !is_match(entry.difference.after)) continue;
             entry.seen = run_of(runs, entry.difference.after->opened_seq);
+            // A zipper that was switched on later begins with the rows of the run before: nothing added them since.
+            const WallTime since = state().zipper_since.value();
+            if (entry.seen && entry.seen->previous && entry.difference.after->start <= since) {
+                entry.seen = RunPair{.seq = entry.seen->seq, .time = since};
+            }
             if (entry.removed) entry.seen_removed = run_of(runs, entry.difference.after->seq);
             sink(entry);
         }

@@ -42,10 +42,15 @@ Json::Members RowFormat::json(const Values& values, std::span<const ColumnId> id
     return members;
 }
 
-std::string RowFormat::key(const Values& values) const {
+std::string RowFormat::heading(const Values& values) const {
+    const std::vector<ColumnId> key = layout_.identifying_columns();
     std::vector<std::string> parts;
-    for (const ColumnId id : layout_.identifying_columns())
-        parts.push_back(printable(name(id)) + "=" + text(values, id, 64));
+    for (const ColumnId id : key) parts.push_back(printable(name(id)) + "=" + text(values, id, 64));
+    for (const char* label : {"name", "title"}) {
+        const auto id = layout_.find(label);
+        if (id && values[*id] && std::ranges::count(key, *id) == 0)
+            return fmt::format("{} ({})", join(parts), text(values, *id, 40));
+    }
     return join(parts);
 }
 

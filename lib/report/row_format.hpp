@@ -24,8 +24,8 @@ public:
     [[nodiscard]] std::string text(const Values& values, ColumnId id, std::size_t width) const;
     [[nodiscard]] CsvCell csv(const Values& values, ColumnId id) const;
     [[nodiscard]] Json::Members json(const Values& values, std::span<const ColumnId> ids) const;
-    /// `id=7, kind=card`
-    [[nodiscard]] std::string key(const Values& values) const;
+    /// Its key, then its name or title if it has one, as ids tell people little: `id=7, kind=card (Sales)`.
+    [[nodiscard]] std::string heading(const Values& values) const;
     /// Lines that begin with `-` and `+`: what changed, or the values of a row that was added or removed.
     [[nodiscard]] std::string lines(const RowDifference& difference) const;
 

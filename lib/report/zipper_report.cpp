@@ -18,6 +18,11 @@ std::string moment(WallTime time) {
     return ends_its_day ? "the end of " + format_date(time) : format_time(whole_seconds(time));
 }
 
+/// Of a time after the last run, the zipper can only say what that run saw.
+std::string caveat(WallTime asked, WallTime last_run) {
+    return whole_seconds(asked) > last_run ? fmt::format(" (last run {})", moment(whole_seconds(last_run))) : "";
+}
+
 std::vector<TextTable::Heading> headings_of(const Layout& layout) {
     std::vector<TextTable::Heading> headings;
     for (const Column& column : layout.columns) {
@@ -40,7 +45,7 @@ std::vector<CsvCell> csv_cells(const RowFormat& format, const Values& values, st
 
 std::string between_runs(const std::optional<RunPair>& runs) {
     if (!runs) return "";
-    if (!runs->previous) return fmt::format(" (first run, {})", moment(whole_seconds(runs->time)));
+    if (!runs->previous) return fmt::format(" at the first run ({})", moment(whole_seconds(runs->time)));
     return fmt::format(" (between the runs of {} and {})", moment(whole_seconds(*runs->previous)),
                        moment(whole_seconds(runs->time)));
 }
@@ -62,9 +67,16 @@ std::array<std::optional<std::string>, log_fields.size()> log_values(const LogEn
 
 }  // namespace
 
-ShowReport::ShowReport(Output& out, const Layout& layout, const Zone& zone, WallTime time)
-    : out_(out), format_(layout, zone), time_(time), table_(headings_of(layout)) {
-    if (out.form() == Form::Json) out.begin_rows({{"table", layout.table}, {"as_of", format_time(time)}});
+ShowReport::ShowReport(Output& out, const TableState& state, const Zone& zone, WallTime time)
+    : out_(out),
+      format_(state.layout, zone),
+      time_(time),
+      last_run_(state.checkpoint.business_time),
+      table_(headings_of(state.layout)) {
+    const Layout& layout = state.layout;
+    if (out.form() == Form::Json) {
+        out.begin_rows({{"table", layout.table}, {"as_of", format_time(time)}, {"last_run", format_time(last_run_)}});
+    }
     if (out.form() == Form::Csv) begin_csv(out, format_.names(layout.all_columns()));
 }
 
@@ -81,8 +93,8 @@ void ShowReport::add(const Version& version) {
 
 void ShowReport::finish() {
     if (out_.form() == Form::Text) {
-        out_.write(fmt::format("{}\n{} in {} at {}\n", table_.take(), count_of(rows_, "row"),
-                               printable(format_.layout().table), moment(time_)));
+        out_.write(fmt::format("{}\n{} in {} at {}{}\n", table_.take(), count_of(rows_, "row"),
+                               printable(format_.layout().table), moment(time_), caveat(time_, last_run_)));
     }
     out_.finish();
 }
@@ -119,11 +131,13 @@ void LogReport::add_text(const LogEntry& entry) {
     const Version& version = *entry.difference.after;
     if (last_key_ != version.key) {
         out_.write(fmt::format("{}{} {}\n", last_key_ ? "\n" : "", printable(format_.layout().table),
-                               format_.key(version.values)));
+                               format_.heading(version.values)));
     }
     last_key_ = version.key;
-    out_.write(fmt::format("\n{} {}{}\n{}", moment(version.start), name_of(entry.difference.kind()),
-                           between_runs(entry.seen), format_.lines(entry.difference)));
+    const bool at_first_run = entry.seen && !entry.seen->previous;
+    out_.write(fmt::format("\n{} {}{}\n{}", moment(version.start),
+                           at_first_run ? "already there" : name_of(entry.difference.kind()), between_runs(entry.seen),
+                           format_.lines(entry.difference)));
     if (entry.removed)
         out_.write(fmt::format("\n{} removed{}\n", moment(version.end), between_runs(entry.seen_removed)));
     if (version.state == VersionState::Retired) out_.write(fmt::format("\n{} retired\n", format_date(version.day)));
@@ -136,10 +150,14 @@ void LogReport::finish() {
     out_.finish();
 }
 
-DiffReport::DiffReport(Output& out, const Layout& layout, const Zone& zone, WallTime from, WallTime to)
-    : out_(out), format_(layout, zone), from_(from), to_(to) {
+DiffReport::DiffReport(Output& out, const TableState& state, const Zone& zone, WallTime from, WallTime to)
+    : out_(out), format_(state.layout, zone), from_(from), to_(to), last_run_(state.checkpoint.business_time) {
+    const Layout& layout = state.layout;
     if (out.form() == Form::Json) {
-        out.begin_rows({{"table", layout.table}, {"from", format_time(from)}, {"to", format_time(to)}});
+        out.begin_rows({{"table", layout.table},
+                        {"from", format_time(from)},
+                        {"to", format_time(to)},
+                        {"last_run", format_time(last_run_)}});
     }
     if (out.form() != Form::Csv) return;
     std::vector<std::string> names = format_.names(layout.identifying_columns());
@@ -155,7 +173,7 @@ void DiffReport::add(const RowDifference& difference) {
     if (out_.form() == Form::Csv) return add_csv(difference);
     if (out_.form() == Form::Text) {
         return out_.write(
-            fmt::format("{} {}\n{}", name_of(difference.kind()), format_.key(latest), format_.lines(difference)));
+            fmt::format("{} {}\n{}", name_of(difference.kind()), format_.heading(latest), format_.lines(difference)));
     }
     const auto row = [&](const Version* version) {
         return version != nullptr ? Json::object(format_.json(version->values, layout.all_columns())) : Json();
@@ -191,8 +209,8 @@ void DiffReport::add_csv(const RowDifference& difference) {
 void DiffReport::finish() {
     if (out_.form() == Form::Text) {
         const char* gap = counts_.empty() ? "" : "\n";
-        out_.write(fmt::format("{}{} from {} to {}: {} added, {} changed, {} removed\n", gap,
-                               printable(format_.layout().table), moment(from_), moment(to_),
+        out_.write(fmt::format("{}{} from {} to {}{}: {} added, {} changed, {} removed\n", gap,
+                               printable(format_.layout().table), moment(from_), moment(to_), caveat(to_, last_run_),
                                with_commas(counts_[RowChange::Added]), with_commas(counts_[RowChange::Changed]),
                                with_commas(counts_[RowChange::Removed])));
     }

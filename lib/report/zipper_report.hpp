@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "model/table_state.hpp"
 #include "report/output.hpp"
 #include "report/row_format.hpp"
 #include "report/text_table.hpp"
@@ -11,7 +12,7 @@ namespace gmsync {
 
 class ShowReport {
 public:
-    ShowReport(Output& out, const Layout& layout, const Zone& zone, WallTime time);
+    ShowReport(Output& out, const TableState& state, const Zone& zone, WallTime time);
 
     void add(const Version& version);
     void finish();
@@ -20,6 +21,7 @@ private:
     Output& out_;
     RowFormat format_;
     WallTime time_;
+    WallTime last_run_;
     TextTable table_;
     std::int64_t rows_ = 0;
 };
@@ -41,7 +43,7 @@ private:
 
 class DiffReport {
 public:
-    DiffReport(Output& out, const Layout& layout, const Zone& zone, WallTime from, WallTime to);
+    DiffReport(Output& out, const TableState& state, const Zone& zone, WallTime from, WallTime to);
 
     void add(const RowDifference& difference);
     void finish();
@@ -53,6 +55,7 @@ private:
     RowFormat format_;
     WallTime from_;
     WallTime to_;
+    WallTime last_run_;
     std::map<RowChange, std::int64_t> counts_;
 };
 
