@@ -42,6 +42,14 @@ Selection SelectionFlags::selection() const {
     return chosen;
 }
 
+Option rows_per_second_option(std::optional<std::string>& target) {
+    return {"--max-rows-per-second", "N", "read the source no faster than this", &target};
+}
+
+std::int64_t rows_per_second(const std::optional<std::string>& text) {
+    return text ? whole_number(*text, "--max-rows-per-second", 1, 1'000'000'000) : 0;
+}
+
 const std::string& required(const std::optional<std::string>& value, std::string_view flag) {
     if (!value) throw Error(Fault::Usage, "{} is missing; see --help", flag);
     return *value;

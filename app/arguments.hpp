@@ -15,6 +15,10 @@ struct SelectionFlags {
     [[nodiscard]] Selection selection() const;
 };
 
+Option rows_per_second_option(std::optional<std::string>& target);
+/// 0 for no limit.
+std::int64_t rows_per_second(const std::optional<std::string>& text);
+
 const std::string& required(const std::optional<std::string>& value, std::string_view flag);
 std::int64_t whole_number(const std::string& text, std::string_view flag, std::int64_t least, std::int64_t most);
 

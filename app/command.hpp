@@ -31,6 +31,9 @@ struct Command {
 };
 
 Command sync_command();
+Command inspect_command();
 Command zipper_command();
+Command verify_command();
+Command status_command();
 
 }  // namespace gmsync

@@ -56,6 +56,22 @@ std::unique_ptr<Warehouse> Context::existing_warehouse() const {
     return opened;
 }
 
+std::unique_ptr<Warehouse> Context::warehouse_if_readable() const {
+    std::unique_ptr<Warehouse> opened = warehouse();
+    try {
+        opened->binding();
+    } catch (const Error& error) {
+        if (error.fault() == Fault::Usage) throw;
+        console_.warn(fmt::format("going on without the warehouse: {}", error.what()));
+        return nullptr;
+    }
+    return opened;
+}
+
+AuditRequest Context::audit_request(Selection selection) const {
+    return {descriptors(), std::move(selection), settings_.timezone};
+}
+
 Output Context::output(bool csv) const {
     if (csv && flags_.json) throw Error(Fault::Usage, "give either --csv or --json");
     const Form form = csv ? Form::Csv : flags_.json ? Form::Json : Form::Text;

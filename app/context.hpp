@@ -3,8 +3,7 @@
 #include "app/command.hpp"
 #include "app/console.hpp"
 #include "config/settings.hpp"
-#include "ports/source.hpp"
-#include "ports/warehouse.hpp"
+#include "engine/audit_scope.hpp"
 #include "report/output.hpp"
 
 namespace gmsync {
@@ -36,6 +35,9 @@ public:
     [[nodiscard]] std::unique_ptr<Warehouse> warehouse() const;
     /// Throws Fault::Usage if there is none yet.
     [[nodiscard]] std::unique_ptr<Warehouse> existing_warehouse() const;
+    /// For an audit that can do without one: null, after a warning, if it cannot be reached.
+    [[nodiscard]] std::unique_ptr<Warehouse> warehouse_if_readable() const;
+    [[nodiscard]] AuditRequest audit_request(Selection selection) const;
     /// For a long result, in the form that was asked for.
     [[nodiscard]] Output output(bool csv) const;
     [[nodiscard]] ProgressSink progress() const;

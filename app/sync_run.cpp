@@ -47,7 +47,7 @@ std::vector<Option> SyncFlags::options() {
                {"--accept-deletes", "", "let a table shrink to under half", &accept_deletes},
                {"--accept-source", "", "follow the site to another host, port or database", &accept_source},
                {"--jobs", "N", "tables at a time, into PostgreSQL (default 1)", &jobs},
-               {"--max-rows-per-second", "N", "read the source no faster than this", &max_rows_per_second},
+               rows_per_second_option(max_rows_per_second),
            };
 }
 
@@ -62,8 +62,7 @@ SyncRequest SyncFlags::request(const Context& context) const {
         .timezone = context.settings().timezone,
         .accept_source = accept_source,
         .jobs = static_cast<std::size_t>(whole_number(jobs.value_or("1"), "--jobs", 1, 32)),
-        .max_rows_per_second =
-            max_rows_per_second ? whole_number(*max_rows_per_second, "--max-rows-per-second", 1, 1'000'000'000) : 0,
+        .max_rows_per_second = rows_per_second(max_rows_per_second),
     };
 }
 

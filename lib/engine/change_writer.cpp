@@ -1,8 +1,10 @@
 #include "engine/change_writer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/partitions.hpp"
+#include "engine/seals.hpp"
 #include "policy/fingerprint.hpp"
 #include "policy/pairing.hpp"
 
@@ -52,12 +54,18 @@ void ChangeWriter::append(const RowBatch& rows, std::span<const Print> prints) {
 }
 
 void ChangeWriter::write(const RowBatch& rows, std::vector<Change>& changes) {
-    if (state_.gone_rows > 0) find_returns(changes);
+    if (state_.gone.count > 0) find_returns(changes);
+    if (!std::exchange(ids_checked_, true)) state_.last_row_id = load_.last_taken_id(state_.last_row_id);
     for (Change& change : changes) count(change);
     if (state_.layout.zipper == ZipperState::On) {
         place_versions(rows, changes, load_.last_boundaries(keys_of(changes, has_boundary), stamp_.seq));
     }
-    if (effect_ == Effect::Write) load_.apply(rows, changes, stamp_);
+    if (effect_ == Effect::DryRun) return;
+    // Seals are of what the warehouse really holds, dropped columns included, so they are read back from it.
+    state_.gone -= measure_gone_rows(load_, changes, Op::Revive);
+    load_.apply(rows, changes, stamp_);
+    if (state_.layout.is_history()) state_.gone += measure_gone_rows(load_, changes, Op::Gone);
+    if (state_.layout.zipper == ZipperState::On) state_.closed += measure_closed_versions(load_, changes, stamp_.seq);
 }
 
 void ChangeWriter::find_returns(std::vector<Change>& changes) {
@@ -87,7 +95,7 @@ void ChangeWriter::count(Change& change) {
         ++counts_.inserted;
         break;
     case Op::Revive:
-        --state_.gone_rows;
+    case Op::Restore:
         ++state_.live_rows;
         ++counts_.inserted;
         break;
@@ -95,7 +103,6 @@ void ChangeWriter::count(Change& change) {
     case Op::Fill: ++counts_.updated; break;
     case Op::Gone:
         --state_.live_rows;
-        state_.gone_rows += state_.layout.is_history() ? 1 : 0;
         ++counts_.gone;
         break;
     case Op::Reprint: break;
@@ -120,40 +127,48 @@ void ChangeWriter::place_versions(const RowBatch& rows, std::vector<Change>& cha
 }
 
 void ChangeWriter::start_zipper(const TableState& last, std::size_t chunk_bytes) {
-    const RunWindow then{.now = last.checkpoint.business_time};
-    const bool resumed = last.layout.zipper == ZipperState::Paused;
-    const std::vector<ColumnId> columns{cursor_.value_or(0)};
+    // A version that was open through a pause is closed at the last run, so its successor starts there.
+    align_zipper(last.checkpoint.business_time, last.layout.zipper == ZipperState::Paused ? std::nullopt : cursor_,
+                 chunk_bytes);
+    // That is a commit's worth of its own, so that the changes of this run count as coming after it.
+    ++stamp_.seq;
+}
+
+void ChangeWriter::mend_zipper(std::size_t chunk_bytes) {
+    if (state_.layout.zipper == ZipperState::On)
+        align_zipper(window_.business_time.value_or(window_.now), std::nullopt, chunk_bytes);
+}
+
+void ChangeWriter::align_zipper(WallTime time, std::optional<ColumnId> stamp, std::size_t chunk_bytes) {
+    const std::vector<ColumnId> columns{stamp.value_or(0)};
     Partitions<FirstVersion> pending(chunk_bytes);
     load_.scan_rows(Presence::Live, columns, [&](const RowBatch& values, std::span<const Held> rows) {
         for (std::size_t row = 0; row < rows.size(); ++row) {
-            // A version that was open through the pause is closed at the last run, so its successor starts there.
-            const auto stamp = cursor_ && !resumed ? read_stamp(values.at(row, 0), zone_) : std::nullopt;
-            pending.append({rows[row], version_boundary(stamp, then, std::nullopt), ++state_.last_version_id});
+            const auto stamped = stamp ? read_stamp(values.at(row, 0), zone_) : std::nullopt;
+            pending.append(
+                {rows[row], version_boundary(stamped, {.now = time}, std::nullopt), ++state_.last_version_id});
         }
     });
-    // It is a commit's worth of its own, so that the changes of this run count as coming after it.
-    const CommitStamp stamp = stamp_;
-    state_.seq = stamp_.seq++;
-    if (effect_ == Effect::DryRun) {
-        counts_.opened += static_cast<std::int64_t>(resumed ? 0 : pending.size());
-        return;
-    }
-    counts_.closed += load_.close_outdated_versions(then.now, stamp);
-    for (std::size_t piece = 0; piece < pending.count(); ++piece) {
-        counts_.opened += load_.open_versions(pending.take(piece), stamp);
-    }
+    state_.seq = stamp_.seq;
+    state_.closed -= measure_closed_versions(load_, stamp_.seq);
+    counts_.closed += load_.close_outdated_versions(time, stamp_);
+    state_.closed += measure_closed_versions(load_, stamp_.seq);
+    for (std::size_t piece = 0; piece < pending.count(); ++piece)
+        counts_.opened += load_.open_versions(pending.take(piece), stamp_);
 }
 
-void ChangeWriter::reprint_gone_rows(std::size_t chunk_bytes) {
-    if (state_.gone_rows == 0 || effect_ == Effect::DryRun) return;
+void ChangeWriter::reprint(Presence presence, std::size_t chunk_bytes) {
+    if (effect_ == Effect::DryRun) return;
     const Recipe recipe = Recipe::of(state_.layout);
     Printer printer(recipe, recipe.content, zone_);
     Partitions<Change> pending(chunk_bytes);
-    load_.scan_rows(Presence::Gone, recipe.content, [&](const RowBatch& values, std::span<const Held> rows) {
+    load_.scan_rows(presence, recipe.content, [&](const RowBatch& values, std::span<const Held> rows) {
         for (std::size_t row = 0; row < rows.size(); ++row) {
             const Print print = printer.print(values, row);
             const Print& stored = rows[row].print;
-            if (print.born == stored.born && is_return(print, stored, identity_of(state_.layout))) continue;
+            // A gone row needs its print only to be known if it returns.
+            const bool will_do = print.born == stored.born && is_return(print, stored, identity_of(state_.layout));
+            if (presence == Presence::Gone ? will_do : print == stored) continue;
             pending.append({.op = Op::Reprint, .id = rows[row].id, .held_key = stored.key.first, .print = print});
         }
     });

@@ -20,10 +20,14 @@ public:
 
     /// Gives the rows that the warehouse holds their versions, as the last run would have.
     void start_zipper(const TableState& last, std::size_t chunk_bytes);
-    /// Renews the prints of gone rows after a change of columns or key, so that they are known if they return.
-    void reprint_gone_rows(std::size_t chunk_bytes);
+    /// Closes the open versions that have no row, and gives a version to the rows that have none.
+    void mend_zipper(std::size_t chunk_bytes);
+    /// After a change of columns or key, renews the prints of rows that the source did not have.
+    void reprint(Presence presence, std::size_t chunk_bytes);
 
 private:
+    /// Versions start at `time`, or at their rows' values in `stamp` if those are earlier.
+    void align_zipper(WallTime time, std::optional<ColumnId> stamp, std::size_t chunk_bytes);
     void find_returns(std::vector<Change>& changes);
     void place_versions(const RowBatch& rows, std::vector<Change>& changes,
                         const std::map<Hash, WallTime>& last_boundaries);
@@ -37,6 +41,7 @@ private:
     RunWindow window_;
     CommitStamp stamp_;
     Effect effect_;
+    bool ids_checked_ = false;
 };
 
 }  // namespace gmsync

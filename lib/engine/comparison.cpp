@@ -2,6 +2,8 @@
 
 #include <future>
 
+#include "engine/held_audit.hpp"
+
 namespace gmsync {
 namespace {
 
@@ -36,7 +38,7 @@ std::vector<Print> Comparison::take_source(RowBatch&& rows) {
         const Print stored = prints[row];
         if (bridge_) prints[row] = bridge_->print(rows, row);
         Renewal renewal = stored == prints[row] ? Renewal::None : Renewal::PrintOnly;
-        if (stored.content != prints[row].content || evolution_.column_returned) renewal = Renewal::NewColumns;
+        if (stored.content != prints[row].content || evolution_.column_returned) renewal = Renewal::Rewrite;
         matching_.add_source({prints[row], rows_read_++, renewal});
     }
     spool_.add(std::move(rows));
@@ -44,6 +46,7 @@ std::vector<Print> Comparison::take_source(RowBatch&& rows) {
 }
 
 void Comparison::take_held(const Held& row, const Print& compared) {
+    ++rows_held_;
     matching_.add_held(
         {compared, row.id, row.print == compared ? Renewal::None : Renewal::PrintOnly, row.print.key.first});
 }
@@ -61,7 +64,26 @@ void Comparison::scan_held() {
 }
 
 Comparison::Totals Comparison::compare_whole() {
-    auto held_side = std::async(std::launch::async, [this] { scan_held(); });
+    return compare_with([this] { scan_held(); });
+}
+
+Comparison::Totals Comparison::compare_and_mend(const TableState& state) {
+    const auto take = [&](const AuditedRow& row) {
+        HeldEntry entry{row.recorded.print, row.recorded.id, Renewal::Rewrite, row.recorded.print.key.first};
+        if (row.health == AuditedRow::Health::Sound) entry.renewal = Renewal::None;
+        if (row.health == AuditedRow::Health::Lost) entry.renewal = Renewal::Restore;
+        // A row that someone added may carry a copy of another's print, and must not be taken for that one.
+        const bool was_added = row.recorded.id > state.last_row_id || row.recorded.print.key == Hash();
+        if (was_added)
+            entry = {{.key = row.actual.key, .born = row.actual.born}, entry.id, Renewal::None, entry.stored_key};
+        rows_held_ += entry.renewal == Renewal::Restore ? 0 : 1;
+        matching_.add_held(entry);
+    };
+    return compare_with([&] { audit_held(held_, state, workspace_, {}, take); });
+}
+
+Comparison::Totals Comparison::compare_with(const std::function<void()>& read_held) {
+    auto held_side = std::async(std::launch::async, read_held);
     source_.read({}, "comparing", [&](RowBatch&& rows) { take_source(std::move(rows)); });
     held_side.get();
     return decide();
@@ -78,25 +100,30 @@ Comparison::Totals Comparison::compare_recent(std::vector<Since> recent) {
 
 std::optional<Op> Comparison::op_for(const SourceEntry& source, const HeldEntry* held) const {
     if (held == nullptr) return Op::Insert;
-    if (source.print.content != held->print.content) return Op::Update;
-    if (source.renewal == Renewal::NewColumns) return Op::Fill;
+    const bool is_same = source.print.content == held->print.content;
+    if (held->renewal == Renewal::Restore) return is_same ? Op::Restore : Op::Insert;
+    if (!is_same) return Op::Update;
+    if (source.renewal == Renewal::Rewrite || held->renewal == Renewal::Rewrite) return Op::Fill;
     const bool outdated = source.renewal == Renewal::PrintOnly || held->renewal == Renewal::PrintOnly;
     return outdated ? std::optional(Op::Reprint) : std::nullopt;
 }
 
 Comparison::Totals Comparison::decide() {
     survey_.require_unique_keys(source_);
-    Totals totals;
+    Totals totals{.held = rows_held_};
     std::optional<Hash> last_gone_key;
     matching_.pair_all(evolution_.identity, [&](const SourceEntry* source, const HeldEntry* held) {
         if (source == nullptr) {
             last_gone_key = held->print.key;
+            // Marking a damaged history row as gone would seal its wrong values, and pass that off as a repair.
+            const bool is_past_mending = held->renewal == Renewal::Rewrite && evolution_.layout.is_history();
+            if (held->renewal == Renewal::Restore || is_past_mending) return;
             gone_.append({.op = Op::Gone, .id = held->id, .held_key = held->stored_key, .print = held->print});
             ++totals.gone;
         } else if (const auto op = op_for(*source, held)) {
             actions_.add(
                 source->ordinal / rows_per_stretch,
-                {source->ordinal, *op, held == nullptr && last_gone_key == source->print.key,
+                {source->ordinal, *op, *op == Op::Insert && (held != nullptr || last_gone_key == source->print.key),
                  held != nullptr ? held->id : 0, held != nullptr ? held->stored_key : 0, source->print.content});
             totals.added += *op == Op::Insert ? 1 : 0;
             totals.changed += *op == Op::Update ? 1 : 0;

@@ -15,6 +15,7 @@ public:
         std::int64_t added = 0;
         std::int64_t changed = 0;
         std::int64_t gone = 0;
+        std::int64_t held = 0;  ///< live rows that the warehouse turned out to have
     };
     using ChangeSink = std::function<void(const RowBatch& rows, std::vector<Change>& changes)>;
 
@@ -23,6 +24,8 @@ public:
                const Workspace& workspace, std::uint64_t spool_disk_bytes);
 
     Totals compare_whole();
+    /// Reads the warehouse's values too, and mends the rows that are not as `state` and their prints say.
+    Totals compare_and_mend(const TableState& state);
     /// A row counts as gone here only if another has taken its key.
     Totals compare_recent(std::vector<Since> recent);
 
@@ -31,8 +34,8 @@ public:
     void for_each_changed(const ChangeSink& sink);
 
 private:
-    /// How a row's print under the new layout relates to the one that is compared.
-    enum class Renewal : std::uint8_t { None, PrintOnly, NewColumns };
+    /// What a row needs even if it is found to be the same on both sides.
+    enum class Renewal : std::uint8_t { None, PrintOnly, Rewrite, Restore };
     struct SourceEntry {
         Print print;
         std::uint64_t ordinal;
@@ -58,6 +61,7 @@ private:
     std::vector<Print> take_source(RowBatch&& rows);
     void take_held(const Held& row, const Print& compared);
     void scan_held();
+    Totals compare_with(const std::function<void()>& read_held);
     Totals decide();
     [[nodiscard]] std::optional<Op> op_for(const SourceEntry& source, const HeldEntry* held) const;
 
@@ -69,6 +73,7 @@ private:
     Printer printer_;
     std::optional<Printer> bridge_;
     std::uint64_t rows_read_ = 0;
+    std::int64_t rows_held_ = 0;
     RowSpool spool_;
     Matching<SourceEntry, HeldEntry> matching_;
     Partitions<Action> actions_;

@@ -6,8 +6,8 @@ SourceRows::SourceRows(Snapshot& snapshot, const Layout& layout, const Workspace
     : snapshot_(snapshot), workspace_(workspace), expected_rows_(expected_rows), ids_(layout.live_columns()) {
     for (const ColumnId id : ids_) {
         sources_.push_back(snapshot.schema().find(layout.columns[id].source_name));
-        types_.push_back(layout.columns[id].type);
-        needs_conforming_ = needs_conforming_ || needs_conforming(sources_.back()->type, types_.back());
+        widenings_.push_back({sources_.back()->type, layout.columns[id].type});
+        needs_conforming_ = needs_conforming_ || needs_conforming(widenings_.back().from, widenings_.back().to);
     }
 }
 
@@ -20,19 +20,19 @@ void SourceRows::read(std::vector<Since> recent, std::string_view activity, cons
         workspace_.throttle.pay_for(rows.rows());
         progress.rows += static_cast<std::int64_t>(rows.rows());
         workspace_.report(progress);
-        sink(needs_conforming_ ? conformed(rows) : std::move(rows));
+        sink(needs_conforming_ ? conformed(rows, widenings_, workspace_.zone) : std::move(rows));
     });
 }
 
-RowBatch SourceRows::conformed(const RowBatch& rows) const {
+RowBatch conformed(const RowBatch& rows, std::span<const Widening> widenings, const Zone& zone) {
     RowBatch out(rows.width());
     out.reserve_like(rows);
     for (std::size_t row = 0; row < rows.rows(); ++row) {
         for (std::size_t column = 0; column < rows.width(); ++column) {
             const Cell cell = rows.at(row, column);
-            const ColumnType from = sources_[column]->type;
-            if (cell && needs_conforming(from, types_[column])) {
-                out.add(conform(from, types_[column], *cell, workspace_.zone));
+            const auto [from, to] = widenings[column];
+            if (cell && needs_conforming(from, to)) {
+                out.add(conform(from, to, *cell, zone));
             } else {
                 out.add(cell);
             }

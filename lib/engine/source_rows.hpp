@@ -20,6 +20,14 @@ struct Workspace {
     }
 };
 
+struct Widening {
+    ColumnType from;
+    ColumnType to;
+};
+
+/// The same rows, as their columns spell them once each is widened.
+RowBatch conformed(const RowBatch& rows, std::span<const Widening> widenings, const Zone& zone);
+
 /// A snapshot's rows as the warehouse is to hold them: the layout's live columns, in their widened types.
 class SourceRows {
 public:
@@ -32,14 +40,12 @@ public:
     [[nodiscard]] const Schema& schema() const { return snapshot_.schema(); }
 
 private:
-    [[nodiscard]] RowBatch conformed(const RowBatch& rows) const;
-
     Snapshot& snapshot_;
     const Workspace& workspace_;
     std::int64_t expected_rows_;
     std::vector<ColumnId> ids_;
     std::vector<const SourceColumn*> sources_;
-    std::vector<ColumnType> types_;
+    std::vector<Widening> widenings_;
     bool needs_conforming_ = false;
 };
 

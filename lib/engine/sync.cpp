@@ -129,12 +129,7 @@ private:
 
     TableResult sync_one(const ChosenTable& table, const Connections& connections) {
         if (!table.in_source && !table.in_warehouse) return {.table = table.spec.name, .status = RunStatus::Skipped};
-        if (!table.in_source) {
-            throw Error(Fault::Failed,
-                        "the source no longer has it, or this account may no longer read it; its copy is kept. Grant "
-                        "SELECT on it again, or set \"enabled\": false in {}.json",
-                        table.spec.name);
-        }
+        if (!table.in_source) throw absent_from_source(table.spec.name);
         return with_retries(request_.retry_pauses, [&](const Error* previous) {
             Workspace workspace{zone_, request_.budget.shared_by(jobs_), throttle_, ports_.progress};
             // It may be the second read that failed, so a retry does without one.

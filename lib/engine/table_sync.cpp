@@ -2,6 +2,7 @@
 
 #include "engine/comparison.hpp"
 #include "engine/read_ahead.hpp"
+#include "engine/seals.hpp"
 #include "model/text.hpp"
 #include "policy/read_plan.hpp"
 
@@ -15,6 +16,9 @@ struct PrintedRows {
     [[nodiscard]] std::size_t bytes() const { return rows.bytes(); }
 };
 
+/// What a whole comparison takes on trust of the warehouse.
+enum class Trust { Prints, Nothing };
+
 class TableSync {
 public:
     TableSync(Source& source, Warehouse& warehouse, const TableSpec& spec, const TableOptions& options,
@@ -27,7 +31,7 @@ public:
           source_address_(source.address()),
           clock_(snapshot_->clock()),
           now_(workspace.zone.wall(clock_.now)),
-          spec_(spec.origin == Origin::Inferred ? infer_spec(snapshot_->schema()) : spec),
+          spec_(applied_spec(spec, snapshot_->schema())),
           roles_(assign_roles(spec_, snapshot_->schema())),
           window_(run_window(last_ ? &last_->checkpoint : nullptr, now_, options.business_time)),
           evolution_(plan_layout(warehouse)),
@@ -45,7 +49,9 @@ public:
         } else {
             const bool starts_zipper = roles_.zipper && last_->layout.zipper != ZipperState::On;
             if (starts_zipper) writer.start_zipper(*last_, list_chunk_bytes());
-            if (needs_whole_comparison() || !try_incremental(writer)) compare_whole(writer);
+            if (needs_whole_comparison() || !try_incremental(writer)) {
+                if (options_.repair || !try_whole(writer, Trust::Prints)) try_whole(writer, Trust::Nothing);
+            }
         }
         // The source's DDL waits for the snapshot, and need not wait for our indexes too.
         snapshot_.reset();
@@ -71,7 +77,7 @@ private:
         warn(evolution_.warnings);
         commit_.schema_changes = evolution_.changes;
         state().spec = spec_;
-        state().layout = load_->reshape(evolution_.layout);
+        reshape_keeping_seals(*load_, evolution_.layout, state());
         if (roles_.zipper && !state().zipper_since) {
             state().zipper_since = last_ ? last_->checkpoint.business_time : business_time();
         }
@@ -80,7 +86,8 @@ private:
     [[nodiscard]] WallTime business_time() const { return window_.business_time.value_or(window_.now); }
 
     bool needs_whole_comparison() {
-        return options_.full || is_whole_comparison_due(*last_, spec_, roles_, evolution_, source_address_, clock_) ||
+        return options_.full || options_.repair ||
+               is_whole_comparison_due(*last_, spec_, roles_, evolution_, source_address_, clock_) ||
                has_floor_passed_last_run();
     }
 
@@ -124,22 +131,38 @@ private:
         return true;
     }
 
-    void compare_whole(ChangeWriter& writer) {
+    /// False if someone has added or removed rows in the warehouse; then it has written nothing.
+    bool try_whole(ChangeWriter& writer, Trust trust) {
         Survey survey(evolution_.layout, roles_, workspace_, now_);
         const bool can_read_again = snapshot_->schema().repeatable_reads;
         Comparison comparison(rows_, *load_, evolution_, survey, workspace_,
                               can_read_again ? workspace_.budget.spool_disk_bytes : UINT64_MAX);
-        const Comparison::Totals found = comparison.compare_whole();
+        // Across a change of columns the values are read in any case, and the prints say nothing.
+        const bool mends = trust == Trust::Nothing && !evolution_.bridge;
+        const Comparison::Totals found = mends ? comparison.compare_and_mend(state()) : comparison.compare_whole();
+        if (found.held != last_->live_rows && trust == Trust::Prints) {
+            result().warnings.push_back(
+                {WarningCode::Mended,
+                 fmt::format("the warehouse had {}, where the last run left {}; it now follows the source again, "
+                             "but something other than gmsync has written to it",
+                             count_of(found.held, "live row"), with_commas(last_->live_rows))});
+            return false;
+        }
+        state().live_rows = found.held;
         record(Mode::Full, survey);
 
-        if (!state().layout.is_history() && !options_.accept_deletes &&
-            is_mass_delete(last_->live_rows, survey.rows())) {
+        const bool holds_back =
+            !state().layout.is_history() && !options_.accept_deletes && is_mass_delete(last_->live_rows, survey.rows());
+        if (holds_back) {
             hold_back_deletes(found.gone, survey.rows());
         } else {
             write_gone(comparison, survey.floor(), writer);
         }
-        if (evolution_.bridge) writer.reprint_gone_rows(list_chunk_bytes());
+        if (evolution_.bridge && state().gone.count > 0) writer.reprint(Presence::Gone, list_chunk_bytes());
         write_changed(comparison, found, writer);
+        if (evolution_.bridge && holds_back) writer.reprint(Presence::Live, list_chunk_bytes());
+        if (trust == Trust::Nothing) writer.mend_zipper(list_chunk_bytes());
+        return true;
     }
 
     void hold_back_deletes(std::int64_t gone, std::int64_t source_rows) {

@@ -10,6 +10,7 @@ namespace gmsync {
 /// What the user asked of every table of a run.
 struct TableOptions {
     bool full = false;
+    bool repair = false;  ///< compares the warehouse's values too, and mends what is not as it was written
     bool accept_deletes = false;
     Effect effect = Effect::Write;
     Duration lock_wait = std::chrono::minutes(5);

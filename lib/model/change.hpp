@@ -50,12 +50,13 @@ enum class Op : std::uint8_t {
     Update,
     Revive,   ///< a gone row is back in the source
     Fill,     ///< the same row, with values for new columns: no new version
+    Restore,  ///< a row that someone took from the warehouse, and whose version is still open
     Reprint,  ///< the same values, whose print a change of columns or key has outdated
     Gone,
 };
 
 constexpr bool carries_row(Op op) {
-    return op <= Op::Fill;
+    return op <= Op::Restore;
 }
 constexpr bool opens_version(Op op) {
     return op <= Op::Revive;

@@ -53,6 +53,7 @@ struct Layout {
     std::vector<ColumnId> key;        ///< empty: the whole row
     std::optional<ColumnId> created;  ///< history: tells a reused key from a changed row
     std::optional<ColumnId> age;      ///< history: says how old a row is; `created` where there is one
+    bool key_has_changed = false;
     ZipperState zipper = ZipperState::None;
 
     [[nodiscard]] bool is_history() const { return kind == TableKind::History; }

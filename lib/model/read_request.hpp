@@ -33,4 +33,17 @@ struct StampRequest {
     std::size_t limit;
 };
 
+/// What a time column spans, its empty stamps aside.
+struct TimeRange {
+    std::int64_t rows = 0;
+    std::int64_t dated_rows = 0;
+    std::optional<WallTime> oldest;
+    std::optional<WallTime> newest;
+};
+
+struct TableColumn {
+    std::string table;
+    SourceColumn column;
+};
+
 }  // namespace gmsync

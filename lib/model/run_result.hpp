@@ -10,9 +10,10 @@
 
 namespace gmsync {
 
-enum class WarningCode { Gap, NoCursor, SchemaChange, Renamed, RawValue, WideningBlocked, Retried };
+enum class WarningCode { Gap, NoCursor, SchemaChange, Renamed, RawValue, WideningBlocked, Retried, Mended };
 constexpr auto names(WarningCode /*tag*/) {
-    return std::array{"gap", "no_cursor", "schema_change", "renamed", "raw_value", "widening_blocked", "retried"};
+    return std::array{"gap",       "no_cursor",        "schema_change", "renamed",
+                      "raw_value", "widening_blocked", "retried",       "mended"};
 }
 
 struct Warning {

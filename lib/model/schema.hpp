@@ -17,6 +17,7 @@ struct SourceColumn {
     std::string comment;
     bool nullable = true;
     bool updates_itself = false;
+    bool readable = true;
 };
 
 enum class IndexKind { Primary, Unique, Plain };
@@ -30,12 +31,19 @@ struct Index {
     std::vector<std::string> columns;
 };
 
+struct Partition {
+    std::string name;
+    std::string rule;  ///< in the source's own words
+    std::int64_t estimated_rows = 0;
+};
+
 /// A table as the source's catalog describes it.
 struct Schema {
     std::string table;
     std::string comment;
     std::vector<SourceColumn> columns;
     std::vector<Index> indexes;
+    std::vector<Partition> partitions;
     std::int64_t estimated_rows = 0;
     std::int64_t estimated_bytes = 0;
     /// Whether two reads of one snapshot give the same rows; not so for a storage engine without transactions.

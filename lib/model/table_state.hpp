@@ -41,6 +41,16 @@ struct Checkpoint {
     WallTime business_time;              ///< the run's time in the zipper: `--at`, else `latest_time`
 };
 
+/// How many records of a kind there are that may never change again, and the sum of their hashes.
+struct Seal {
+    std::int64_t count = 0;
+    std::uint64_t sum = 0;
+
+    void operator+=(Seal more) { *this = {count + more.count, sum + more.sum}; }
+    void operator-=(Seal less) { *this = {count - less.count, sum - less.sum}; }
+    bool operator==(const Seal&) const = default;
+};
+
 /// All that the warehouse knows about a table, beside its rows.
 struct TableState {
     TableSpec spec;  ///< as last applied
@@ -50,12 +60,16 @@ struct TableState {
     RowId last_row_id = 0;
     RowId last_version_id = 0;
     std::int64_t live_rows = 0;
-    std::int64_t gone_rows = 0;
+    Seal gone;    ///< of its gone rows
+    Seal closed;  ///< of its closed versions
     std::int64_t average_row_bytes = 0;
     std::optional<WallTime> zipper_since;  ///< the time of the first run that the zipper knows
     std::optional<WallTime> history_from;  ///< history: the lowest floor that was seen
     /// History: the age of the youngest row that was last seen to be purged. The source keeps rows no longer.
     std::optional<Duration> seen_retention;
+
+    /// How far back the archive can answer for this table.
+    [[nodiscard]] std::optional<WallTime> reaches_back_to() const { return history_from ? history_from : zipper_since; }
 };
 
 /// A time in which history rows may have come and gone unseen.

@@ -15,6 +15,9 @@ constexpr auto names(VersionState /*tag*/) {
     return std::array{"ACTIVE", "EXPIRED", "HISTORY"};
 }
 
+/// The `end_time` of every open version, and the `dt` of those that are active.
+inline constexpr WallTime end_of_time = std::chrono::local_days(std::chrono::year(4712) / 12 / 31);
+
 /// Canonical values, by column id.
 using Values = std::vector<std::optional<std::string>>;
 
@@ -35,17 +38,33 @@ struct Version {
     [[nodiscard]] bool covers(WallTime time) const { return start <= time && time < end; }
 };
 
+/// A history row that the source has lost.
+struct GoneRow {
+    RowId id = 0;
+    Instant gone_at;
+    std::string reason;
+    Values values;
+};
+
 struct ColumnValue {
     ColumnId column;
     std::string value;  ///< canonical
 };
 
-/// Which versions to read. They come in order of the source's key, and each key's in order of time.
+enum class VersionOrder {
+    ByKey,  ///< the source's, and each key's versions by time
+    Any,
+};
+
+/// Which versions to read.
 struct VersionFilter {
     /// Of one time, the versions in force then; of two, those in force at just one of them; of none, all.
     std::vector<WallTime> times;
     /// For speed only: a warehouse may pass over a value that it cannot look up.
     std::vector<ColumnValue> equal;
+    VersionOrder order = VersionOrder::ByKey;
+    std::vector<Hash> keys;  ///< if any: only versions whose keys share their first half with one of these
+    std::optional<std::int64_t> closed_in_seq;
 };
 
 struct StartedBy {

@@ -146,6 +146,7 @@ Evolution evolve(const TableState& last, const TableSpec& spec, const Schema& sc
     follow_columns(next, old, roles, rules, zone);
     for (Column& added : std::span(next.layout.columns).subspan(old.columns.size())) added.added_in_seq = last.seq + 1;
     apply_roles(next.layout, spec, schema, roles);
+    next.layout.key_has_changed = old.key_has_changed || Recipe::of(old).key != Recipe::of(next.layout).key;
     next.bridge = bridge_between(old, next.layout);
     next.identity = identity_across(old, next.layout, next.bridge ? next.bridge->age : next.layout.age);
     if (!next.changes.empty()) {

@@ -55,7 +55,9 @@ bool is_gap(const Purge& purge, Retention retention, std::optional<Duration> see
 std::optional<Duration> measured_retention(const Purge& purge) {
     // When everything older than the last run went at once, it may as well have been a rebuild.
     if (!purge.youngest_purged || purge.floor_passed_last_run()) return std::nullopt;
-    return purge.now - *purge.youngest_purged;
+    // No clean-up job is that eager: someone deleted the oldest rows of a young table.
+    const Duration age = purge.now - *purge.youngest_purged;
+    return age < std::chrono::hours(1) ? std::nullopt : std::optional(age);
 }
 
 }  // namespace gmsync

@@ -97,6 +97,18 @@ bool is_named_like_a_cursor(const SourceColumn& column) {
     return std::ranges::find(usual, replace_all(fold_case(column.name), "_", "")) != usual.end();
 }
 
+TableSpec infer_spec(const Schema& schema) {
+    TableSpec spec{.name = schema.table, .origin = Origin::Inferred, .description = schema.comment};
+    auto cursor = std::ranges::find_if(schema.columns, &SourceColumn::updates_itself);
+    if (cursor == schema.columns.end()) {
+        cursor = std::ranges::find_if(schema.columns, [](const SourceColumn& column) {
+            return column.type.can_stamp() && is_named_like_a_cursor(column);
+        });
+    }
+    if (cursor != schema.columns.end()) spec.cursor = cursor->name;
+    return spec;
+}
+
 }  // namespace
 
 Roles assign_roles(const TableSpec& spec, const Schema& schema) {
@@ -115,16 +127,8 @@ Roles assign_roles(const TableSpec& spec, const Schema& schema) {
     return roles;
 }
 
-TableSpec infer_spec(const Schema& schema) {
-    TableSpec spec{.name = schema.table, .origin = Origin::Inferred, .description = schema.comment};
-    auto cursor = std::ranges::find_if(schema.columns, &SourceColumn::updates_itself);
-    if (cursor == schema.columns.end()) {
-        cursor = std::ranges::find_if(schema.columns, [](const SourceColumn& column) {
-            return column.type.can_stamp() && is_named_like_a_cursor(column);
-        });
-    }
-    if (cursor != schema.columns.end()) spec.cursor = cursor->name;
-    return spec;
+TableSpec applied_spec(const TableSpec& spec, const Schema& schema) {
+    return spec.origin == Origin::Inferred ? infer_spec(schema) : spec;
 }
 
 }  // namespace gmsync

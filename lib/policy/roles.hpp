@@ -27,7 +27,7 @@ struct Roles {
 /// Throws if the descriptor's key cannot be read, or no column can.
 Roles assign_roles(const TableSpec& spec, const Schema& schema);
 
-/// The descriptor of a table that has none.
-TableSpec infer_spec(const Schema& schema);
+/// `spec`, or for a table that has no descriptor one that is inferred from its columns as they are now.
+TableSpec applied_spec(const TableSpec& spec, const Schema& schema);
 
 }  // namespace gmsync

@@ -75,7 +75,8 @@ std::vector<ChosenTable> choose_tables(const Selection& selection, std::span<con
     for (const auto& entry : candidates) {
         const Candidate& candidate = entry.second;
         const TableSpec& spec = candidate.table.spec;
-        const bool by_default = spec.enabled && (selection.all || (named.empty() && candidate.described));
+        const bool by_default =
+            (spec.enabled || selection.disabled_too) && (selection.all || (named.empty() && candidate.described));
         const bool by_name = std::ranges::find(named, &candidate) != named.end();
         const bool of_kind = selection.kinds.empty() || std::ranges::count(selection.kinds, spec.kind) > 0;
         if ((by_default || by_name) && of_kind) chosen.push_back(candidate.table);
@@ -85,6 +86,13 @@ std::vector<ChosenTable> choose_tables(const Selection& selection, std::span<con
     }
     std::ranges::stable_sort(chosen, {}, [](const ChosenTable& table) { return table.spec.priority; });
     return chosen;
+}
+
+Error absent_from_source(const std::string& table) {
+    return {Fault::Failed,
+            "the source no longer has it, or this account may no longer read it; its copy is kept. Grant SELECT on it "
+            "again, or set \"enabled\": false in {}.json",
+            table};
 }
 
 Error no_zipper(const std::string& table) {

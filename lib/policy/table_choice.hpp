@@ -14,6 +14,7 @@ struct Selection {
     std::vector<std::string> tables;
     std::vector<TableKind> kinds;
     bool all = false;  ///< undescribed tables too
+    bool disabled_too = false;
 };
 
 struct ChosenTable {
@@ -26,6 +27,8 @@ struct ChosenTable {
 std::vector<ChosenTable> choose_tables(const Selection& selection, std::span<const TableSpec> descriptors,
                                        std::span<const std::string> source_tables, std::span<const TableState> held);
 
+/// For a table that was synced before.
+Error absent_from_source(const std::string& table);
 /// For a table that was named to a command that needs its zipper.
 Error no_zipper(const std::string& table);
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,8 @@ public:
     /// Streams canonical values, each row once. It returns only if it has delivered all that were asked for.
     virtual void read(const ReadRequest& request, const BatchSink& sink) = 0;
     virtual std::vector<WallTime> stamps(const StampRequest& request) = 0;
+    /// Counts every row. Without a column it does only that.
+    virtual TimeRange time_range(const SourceColumn* column, const Zone& zone) = 0;
 };
 
 /// One connection to the database that is copied; it only ever reads. It serves one snapshot at a time, and after a
@@ -35,6 +38,15 @@ public:
     /// The base tables that this account can see.
     virtual std::vector<std::string> tables() = 0;
     virtual std::unique_ptr<Snapshot> open(const std::string& table) = 0;
+
+    /// Its product and version.
+    virtual std::string server() = 0;
+    virtual std::vector<std::string> databases() = 0;
+    /// In the order of `tables`, with their partitions, at a cost that does not grow by a query for each. One that
+    /// cannot be seen has no columns.
+    virtual std::vector<Schema> describe(std::span<const std::string> tables) = 0;
+    /// A query for people to run, which gives `table_name`, `min_time`, `max_time` and `incr_field` for each column.
+    [[nodiscard]] virtual std::string range_check(std::span<const TableColumn> columns) const = 0;
 };
 
 using SourceFactory = std::function<std::unique_ptr<Source>()>;

@@ -7,8 +7,7 @@
 #include <vector>
 
 #include "model/row_batch.hpp"
-#include "model/run_result.hpp"
-#include "model/table_state.hpp"
+#include "model/table_record.hpp"
 #include "model/version.hpp"
 
 namespace gmsync {
@@ -29,6 +28,8 @@ public:
     virtual void scan_rows(Presence presence, std::span<const ColumnId> columns, const HeldRowSink& sink) = 0;
     /// The rows held under any of these keys, in no order.
     virtual std::vector<Held> lookup(Presence presence, std::span<const Hash> keys) = 0;
+    /// All gone rows, or those whose keys share their first half with one of these.
+    virtual void scan_gone(std::span<const Hash> keys, const std::function<void(const GoneRow&)>& sink) = 0;
 
     virtual void scan_versions(const VersionFilter& filter, const VersionSink& sink) = 0;
     /// The runs that raised the table's seq, oldest first.
@@ -55,6 +56,8 @@ class Load : public TableReader {
 public:
     /// The warehouse's names of all the tables that it holds.
     virtual std::vector<std::string> stored_names() = 0;
+    /// A row id to number new rows from: `last`, unless someone else has since put in rows that would be in the way.
+    virtual RowId last_taken_id(RowId last) = 0;
     /// Creates the table, or grows it, to this layout, before any row is touched. Returns the layout with the types
     /// in which the columns are really stored.
     virtual Layout reshape(const Layout& wanted) = 0;
@@ -95,6 +98,8 @@ public:
     virtual void rebind(const std::string& source, Duration lock_wait) = 0;
 
     virtual std::vector<TableState> tables() = 0;
+    /// Of every table that a run has tried, from one snapshot.
+    virtual std::vector<TableRecord> records() = 0;
     /// Throws Fault::Locked if another run holds the table for longer than `lock_wait`.
     virtual std::unique_ptr<Load> begin(const std::string& table, Duration lock_wait) = 0;
     /// Neither waits for a load nor holds one up.

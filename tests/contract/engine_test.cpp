@@ -76,7 +76,7 @@ public:
         for (const TableState& state : connect()->tables()) {
             all["state"].push_back(
                 {fmt::format("seq {}, ids {} and {}, {} live, {} gone, layout {}, run at {}, mark {}", state.seq,
-                             state.last_row_id, state.last_version_id, state.live_rows, state.gone_rows,
+                             state.last_row_id, state.last_version_id, state.live_rows, state.gone.count,
                              state.layout.version, format_time(as_utc_wall(state.checkpoint.clock.now)),
                              format_time(state.checkpoint.marks.at(state.layout.find("utime").value())))});
         }

@@ -65,6 +65,9 @@ public:
     [[nodiscard]] const Schema& schema() const override { return inner_->schema(); }
     [[nodiscard]] SourceClock clock() const override { return clock_; }
     std::vector<WallTime> stamps(const StampRequest& request) override { return step("stamps").stamps(request); }
+    TimeRange time_range(const SourceColumn* column, const Zone& zone) override {
+        return step("time_range").time_range(column, zone);
+    }
 
     void read(const ReadRequest& request, const BatchSink& sink) override {
         step("read").read(request, [&](RowBatch&& rows) {
@@ -86,6 +89,14 @@ public:
 
     [[nodiscard]] std::string address() const override { return "site"; }
     std::vector<std::string> tables() override { return step("source tables").tables(); }
+    std::string server() override { return step("server").server(); }
+    std::vector<std::string> databases() override { return step("databases").databases(); }
+    std::vector<Schema> describe(std::span<const std::string> tables) override {
+        return step("describe").describe(tables);
+    }
+    [[nodiscard]] std::string range_check(std::span<const TableColumn> columns) const override {
+        return inner_->range_check(columns);
+    }
 
     SourceClock clock() override {
         step("clock");
@@ -105,6 +116,7 @@ public:
 
     [[nodiscard]] const std::optional<TableState>& state() const override { return inner_->state(); }
     std::vector<std::string> stored_names() override { return step("stored_names").stored_names(); }
+    RowId last_taken_id(RowId last) override { return step("last_taken_id").last_taken_id(last); }
     Layout reshape(const Layout& wanted) override { return step("reshape").reshape(wanted); }
     std::vector<Warning> warnings() override { return step("warnings").warnings(); }
 
@@ -123,6 +135,9 @@ public:
     }
     std::vector<Held> lookup(Presence presence, std::span<const Hash> keys) override {
         return step("lookup").lookup(presence, keys);
+    }
+    void scan_gone(std::span<const Hash> keys, const std::function<void(const GoneRow&)>& sink) override {
+        step("scan_gone").scan_gone(keys, sink);
     }
     void scan_versions(const VersionFilter& filter, const VersionSink& sink) override {
         step("scan_versions").scan_versions(filter, sink);
@@ -162,6 +177,7 @@ public:
     std::optional<Binding> binding() override { return step("binding").binding(); }
     void rebind(const std::string& source, Duration lock_wait) override { step("rebind").rebind(source, lock_wait); }
     std::vector<TableState> tables() override { return step("held tables").tables(); }
+    std::vector<TableRecord> records() override { return step("records").records(); }
     std::unique_ptr<TableReader> read(const std::string& table) override { return step("read table").read(table); }
 
     Binding bind(const Binding& wanted, Duration lock_wait) override {

@@ -37,6 +37,14 @@ std::string without_display_width(std::string declared) {
     return declared;
 }
 
+std::string where_table_is(std::span<const std::string> tables) {
+    std::vector<std::string> names;
+    std::ranges::transform(tables, std::back_inserter(names), quote_text);
+    // Only an equality spares older servers from listing every table.
+    return "WHERE table_schema = DATABASE() AND table_name " +
+           (names.size() == 1 ? "= " + names.front() : "IN (" + join(names) + ")");
+}
+
 void add_index_column(Schema& schema, const std::vector<std::string>& row) {
     auto index = std::ranges::find(schema.indexes, row[1], &Index::name);
     if (index == schema.indexes.end()) {
@@ -79,16 +87,28 @@ ColumnType column_type(std::string_view declared) {
 }
 
 std::string catalog_queries(std::span<const std::string> tables) {
-    std::vector<std::string> names;
-    std::ranges::transform(tables, std::back_inserter(names), quote_text);
     return fmt::format(
         "SELECT table_name, table_comment, table_rows, data_length, engine FROM information_schema.tables {0}; "
-        "SELECT table_name, column_name, column_type, character_set_name, column_comment, is_nullable, extra "
-        "FROM information_schema.columns {0} ORDER BY ordinal_position; "
+        "SELECT table_name, column_name, column_type, character_set_name, column_comment, is_nullable, extra, "
+        "privileges FROM information_schema.columns {0} ORDER BY ordinal_position; "
         "SELECT table_name, index_name, non_unique, seq_in_index, column_name FROM information_schema.statistics {0}",
-        // Only an equality spares older servers from opening every table.
-        fmt::format("WHERE table_schema = DATABASE() AND table_name {}",
-                    names.size() == 1 ? "= " + names.front() : "IN (" + join(names) + ")"));
+        where_table_is(tables));
+}
+
+std::string partitions_query(std::span<const std::string> tables) {
+    return fmt::format(
+        "SELECT table_name, CONCAT_WS('/', partition_name, subpartition_name), CONCAT_WS(' ', partition_method, "
+        "CONCAT('(', partition_expression, ')'), partition_description), table_rows FROM information_schema.partitions "
+        "{} AND partition_name IS NOT NULL ORDER BY partition_ordinal_position, subpartition_ordinal_position",
+        where_table_is(tables));
+}
+
+void add_partitions(std::span<Schema> schemas, const Result& result) {
+    for (const auto& row : result) {
+        const auto schema = std::ranges::find(schemas, row[0], &Schema::table);
+        if (schema != schemas.end())
+            schema->partitions.push_back({row[1], row[2], parse_number<std::int64_t>(row[3]).value_or(0)});
+    }
 }
 
 std::vector<Schema> read_catalog(std::span<const std::string> tables, std::span<const Result> results) {
@@ -118,7 +138,8 @@ std::vector<Schema> read_catalog(std::span<const std::string> tables, std::span<
                                   .charset = row[3],
                                   .comment = row[4],
                                   .nullable = row[5] == "YES",
-                                  .updates_itself = contains(fold_case(row[6]), "on update")});
+                                  .updates_itself = contains(fold_case(row[6]), "on update"),
+                                  .readable = contains(row[7], "select")});
     });
     for_each_row(results[2], add_index_column);
     for (Schema& schema : schemas) std::ranges::sort(schema.indexes, {}, &Index::name);

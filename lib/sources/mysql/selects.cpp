@@ -88,6 +88,29 @@ std::string is_empty(const Since& cursor, bool by_range) {
                      : fmt::format("MONTH({0}) = 0 OR DAYOFMONTH({0}) = 0", name));
 }
 
+std::string has_stamp(const SourceColumn& column) {
+    const std::string name = quote_name(column.name);
+    if (column.type.is_exact_number()) return fmt::format("{} >= {}", name, least_epoch_seconds);
+    if (!column.type.is_dated()) return fmt::format("{} REGEXP {}", name, iso_date_pattern);
+    return fmt::format("{0} >= {1} AND MONTH({0}) > 0 AND DAYOFMONTH({0}) > 0", name, first_date(column));
+}
+
+std::string is_no_later(const SourceColumn& column, WallTime time, const Zone& zone) {
+    const std::string name = quote_name(column.name);
+    if (column.type.is_dated()) return name + " <= " + dated_literal(column, time, zone);
+    if (!column.type.is_exact_number())
+        return fmt::format("REPLACE({}, 'T', ' ') <= {}", name, quote_text(format_time(time)));
+    const std::int64_t bound = epoch_seconds(time, zone);
+    return fmt::format("({0} <= {1} OR {0} BETWEEN {2} AND {3})", name, bound, least_epoch_milliseconds, bound * 1000);
+}
+
+std::string as_datetime(const SourceColumn& column) {
+    std::string name = quote_name(column.name);
+    if (column.type.is_dated()) return name;
+    if (!column.type.is_exact_number()) return fmt::format("CAST(REPLACE(LEFT({}, 19), 'T', ' ') AS DATETIME)", name);
+    return fmt::format("FROM_UNIXTIME(IF({0} < {1}, {0}, {0} DIV 1000))", name, least_epoch_milliseconds);
+}
+
 }  // namespace
 
 std::vector<std::string> select_rows(const Schema& schema, const ReadRequest& request) {
@@ -114,23 +137,30 @@ std::vector<std::string> select_rows(const Schema& schema, const ReadRequest& re
 std::string select_stamps(const Schema& schema, const StampRequest& request) {
     const SourceColumn& column = *request.column;
     const std::string name = quote_name(column.name);
-    std::string condition;
-    if (column.type.is_dated()) {
-        condition = fmt::format("{0} >= {1} AND {0} <= {2} AND MONTH({0}) > 0 AND DAYOFMONTH({0}) > 0", name,
-                                first_date(column), dated_literal(column, request.before, request.zone));
-    } else if (column.type.is_exact_number()) {
-        const std::int64_t bound = epoch_seconds(request.before, request.zone);
-        condition = fmt::format("{0} BETWEEN {1} AND {2} OR {0} BETWEEN {3} AND {4}", name, least_epoch_seconds, bound,
-                                least_epoch_milliseconds, bound * 1000);
-    } else {
-        condition = fmt::format("{0} REGEXP {1} AND REPLACE({0}, 'T', ' ') <= {2}", name, iso_date_pattern,
-                                quote_text(format_time(request.before)));
-    }
+    const std::string condition = has_stamp(column) + " AND " + is_no_later(column, request.before, request.zone);
     std::string order;
     if (request.order != StampRequest::Order::Any) order = " ORDER BY " + name;
     if (request.order == StampRequest::Order::NewestFirst) order += " DESC";
     return fmt::format("SELECT {} FROM {} WHERE {}{} LIMIT {}", name, quote_name(schema.table), condition, order,
                        request.limit);
+}
+
+std::string select_time_range(const Schema& schema, const SourceColumn* column) {
+    return fmt::format(
+        "SELECT COUNT(*), COUNT({0}), MIN({0}), MAX({0}) FROM {1}",
+        column == nullptr ? "NULL" : fmt::format("IF({}, {}, NULL)", has_stamp(*column), quote_name(column->name)),
+        quote_name(schema.table));
+}
+
+std::string range_check(std::span<const TableColumn> columns) {
+    std::vector<std::string> selects;
+    for (const auto& [table, column] : columns) {
+        selects.push_back(fmt::format(
+            "SELECT {0} AS table_name, MIN({1}) AS min_time, MAX({1}) AS max_time, {2} AS incr_field\n"
+            "FROM {3} WHERE {4}",
+            quote_text(table), as_datetime(column), quote_text(column.name), quote_name(table), has_stamp(column)));
+    }
+    return join(selects, "\nUNION ALL\n") + ";\n";
 }
 
 }  // namespace gmsync::mysql

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -10,5 +11,9 @@ namespace gmsync::mysql {
 /// Statements that between them give each requested row once.
 std::vector<std::string> select_rows(const Schema& schema, const ReadRequest& request);
 std::string select_stamps(const Schema& schema, const StampRequest& request);
+/// All rows, the dated ones, and the oldest and newest stamp.
+std::string select_time_range(const Schema& schema, const SourceColumn* column);
+/// For people to read and run.
+std::string range_check(std::span<const TableColumn> columns);
 
 }  // namespace gmsync::mysql

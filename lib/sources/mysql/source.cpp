@@ -62,6 +62,19 @@ public:
         return found;
     }
 
+    TimeRange time_range(const SourceColumn* column, const Zone& zone) override {
+        TimeRange range;
+        std::string scratch;
+        const auto stamp = [&](Cell cell) {
+            return cell ? read_stamp(canonical(column->type, *cell, scratch), zone) : std::nullopt;
+        };
+        transaction_.connection.stream(select_time_range(schema_, column), [&](std::span<const Cell> row) {
+            range = {parse_number<std::int64_t>(*row[0]).value(), parse_number<std::int64_t>(*row[1]).value(),
+                     stamp(row[2]), stamp(row[3])};
+        });
+        return range;
+    }
+
 private:
     struct Transaction {
         Connection& connection;
@@ -75,12 +88,19 @@ private:
 
 class MysqlSource final : public Source {
 public:
-    MysqlSource(const MysqlEndpoint& endpoint, SqlTrace trace) : connection_(endpoint, std::move(trace)) {}
+    MysqlSource(const MysqlEndpoint& endpoint, SqlTrace trace)
+        : connection_(endpoint, std::move(trace)), has_database_(!endpoint.database.empty()) {}
 
     [[nodiscard]] std::string address() const override { return connection_.address(); }
     SourceClock clock() override { return read_clock(connection_.query(std::string(clock_query)).at(0)); }
 
     std::vector<std::string> tables() override {
+        if (!has_database_) {
+            throw Error(Fault::Usage,
+                        "the source URL names no database; end it with one, as in {}guandata (`gmsync inspect "
+                        "--databases` lists them)",
+                        address());
+        }
         std::vector<std::string> names;
         const std::vector<Result> results = connection_.query("SHOW FULL TABLES");
         for (const auto& row : results.at(0)) {
@@ -93,8 +113,35 @@ public:
         return std::make_unique<MysqlSnapshot>(connection_, table);
     }
 
+    std::string server() override {
+        const std::string version = connection_.query("SELECT VERSION()").at(0).at(0).at(0);
+        return (version.find("MariaDB") == std::string::npos ? "MySQL " : "MariaDB ") +
+               version.substr(0, version.find('-'));
+    }
+
+    std::vector<std::string> databases() override {
+        std::vector<std::string> names;
+        const std::vector<Result> results = connection_.query("SHOW DATABASES");
+        for (const auto& row : results.at(0)) names.push_back(row.at(0));
+        return names;
+    }
+
+    std::vector<Schema> describe(std::span<const std::string> tables) override {
+        if (tables.empty()) return {};
+        const std::vector<Result> results =
+            connection_.query(catalog_queries(tables) + "; " + partitions_query(tables));
+        std::vector<Schema> schemas = read_catalog(tables, results);
+        add_partitions(schemas, results.back());
+        return schemas;
+    }
+
+    [[nodiscard]] std::string range_check(std::span<const TableColumn> columns) const override {
+        return mysql::range_check(columns);
+    }
+
 private:
     Connection connection_;
+    bool has_database_;
 };
 
 }  // namespace
@@ -103,10 +150,6 @@ private:
 namespace gmsync {
 
 std::unique_ptr<Source> make_source(const MysqlEndpoint& endpoint, SqlTrace trace) {
-    if (endpoint.database.empty()) {
-        throw Error(Fault::Usage, "the source URL names no database; end it with one, as in {}guandata",
-                    address_of(endpoint));
-    }
     return std::make_unique<mysql::MysqlSource>(endpoint, std::move(trace));
 }
 

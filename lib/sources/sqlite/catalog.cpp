@@ -1,8 +1,10 @@
 #include "sources/sqlite/catalog.hpp"
 
+#include <sqlite3.h>
+
 #include <algorithm>
 
-#include "model/text.hpp"
+#include "db/quoting.hpp"
 
 namespace gmsync::sqlite {
 namespace {
@@ -72,6 +74,10 @@ Schema describe_table(Connection& connection, const std::string& table) {
         }
         schema.indexes.back().columns.push_back(row[2].value_or(""));
     }
+    if (schema.columns.empty()) return schema;
+    Statement count(connection, "SELECT count(*) FROM " + quote_name(table));
+    count.step();
+    schema.estimated_rows = sqlite3_column_int64(count.handle(), 0);
     return schema;
 }
 

@@ -18,7 +18,6 @@ public:
         connection.execute("BEGIN");
         schema_ = describe_table(connection, table);
         if (schema_.columns.empty()) throw Error(Fault::Failed, "the source no longer has it");
-        schema_.estimated_rows = parse_number<std::int64_t>(count_rows()).value_or(0);
     }
 
     [[nodiscard]] const Schema& schema() const override { return schema_; }
@@ -52,6 +51,20 @@ public:
         return newest ? std::vector(best.rbegin(), best.rend()) : std::vector(best.begin(), best.end());
     }
 
+    TimeRange time_range(const SourceColumn* column, const Zone& zone) override {
+        TimeRange range{.rows = schema_.estimated_rows};
+        if (column == nullptr) return range;
+        Statement rows = select(quote_name(column->name));
+        while (rows.step()) {
+            const auto stamp = read_stamp(rows.value(0, column->type, scratch_), zone);
+            if (!stamp) continue;
+            ++range.dated_rows;
+            range.oldest = std::min(*stamp, range.oldest.value_or(*stamp));
+            range.newest = std::max(stamp, range.newest);
+        }
+        return range;
+    }
+
 private:
     struct Transaction {
         Connection& connection;
@@ -60,12 +73,6 @@ private:
 
     Statement select(const std::string& values) {
         return {transaction_.connection, fmt::format("SELECT {} FROM {}", values, quote_name(schema_.table))};
-    }
-
-    std::string count_rows() {
-        Statement count = select("count(*)");
-        count.step();
-        return std::string(count.value(0, {ValueKind::Int64}, scratch_).value_or(""));
     }
 
     bool is_wanted(const Statement& row, const ReadRequest& request) {
@@ -94,6 +101,34 @@ public:
 
     std::unique_ptr<Snapshot> open(const std::string& table) override {
         return std::make_unique<SqliteSnapshot>(connection(), table);
+    }
+
+    std::string server() override { return std::string("SQLite ") + sqlite3_libversion(); }
+
+    std::vector<std::string> databases() override {
+        return {connection().query({"SELECT name FROM pragma_database_list", {}, 1}).at(0).at(0).value()};
+    }
+
+    std::vector<Schema> describe(std::span<const std::string> tables) override {
+        std::vector<Schema> schemas;
+        for (const std::string& table : tables) schemas.push_back(describe_table(connection(), table));
+        return schemas;
+    }
+
+    [[nodiscard]] std::string range_check(std::span<const TableColumn> columns) const override {
+        std::vector<std::string> selects;
+        for (const auto& [table, column] : columns) {
+            std::string time = quote_name(column.name);
+            if (column.type.is_exact_number()) {
+                time = fmt::format("datetime(iif({0} < {1}, {0}, {0} / 1000), 'unixepoch')", time,
+                                   least_epoch_milliseconds);
+            }
+            selects.push_back(
+                fmt::format("SELECT {0} AS table_name, MIN({1}) AS min_time, MAX({1}) AS max_time, {2} AS incr_field\n"
+                            "FROM {3} WHERE date({1}) > '1970-01-01'",
+                            quote_text(table), time, quote_text(column.name), quote_name(table)));
+        }
+        return join(selects, "\nUNION ALL\n") + ";\n";
     }
 
 private:

@@ -87,6 +87,36 @@ std::vector<std::string> read_stored_names(Link& link) {
     return names;
 }
 
+std::vector<TableRecord> read_records(Link& link) {
+    const auto instant = [](const std::optional<std::string>& text) {
+        return Zone().instant(Zone().wall(parse_iso(text.value_or("")).value_or(IsoTime())));
+    };
+    std::map<std::string, TableRecord> records;
+    for (TableState& state : read_states(link)) {
+        TableRecord& record = records[state.layout.table];
+        record.last_run.started_at = state.checkpoint.clock.now;
+        record.state = std::move(state);
+    }
+    for (const TextRow& row : link.query({"SELECT table_name, started_at, status, mode, error FROM _gm_runs "
+                                          "WHERE run_id IN (SELECT MAX(run_id) FROM _gm_runs GROUP BY table_name)",
+                                          {},
+                                          5})) {
+        records[*row[0]].last_run = {instant(row[1]), from_name<RunStatus>(*row[2]).value_or(RunStatus::Failed),
+                                     from_name<Mode>(row[3].value_or("")), row[4]};
+    }
+    for (const TextRow& row :
+         link.query({"SELECT table_name, gap_start, gap_end, found_at FROM _gm_gaps ORDER BY 2", {}, 4})) {
+        records[*row[0]].gaps.push_back({instant(row[1]), instant(row[2]), instant(row[3])});
+    }
+    for (const TextRow& row :
+         link.query({"SELECT table_name, changed_at FROM _gm_schemas WHERE version > 1 ORDER BY version", {}, 2})) {
+        records[*row[0]].schema_changes.push_back(instant(row[1]));
+    }
+    std::vector<TableRecord> list;
+    for (auto& [table, record] : records) list.emplace_back(std::move(record)).table = table;
+    return list;
+}
+
 std::vector<RunPair> read_changing_runs(const Database& database, const std::string& table) {
     const auto wall = [&](const std::string& text) { return database.zone.wall(parse_iso(text).value()); };
     std::vector<RunPair> runs;

@@ -14,6 +14,7 @@ void write_source(Link& link, const std::string& source);
 std::vector<TableState> read_states(Link& link);
 std::optional<TableState> read_state(Link& link, const std::string& table);
 std::vector<std::string> read_stored_names(Link& link);
+std::vector<TableRecord> read_records(Link& link);
 std::vector<RunPair> read_changing_runs(const Database& database, const std::string& table);
 
 void write_state(const Database& database, const TableState& state);

@@ -36,6 +36,11 @@ public:
         return {fmt::format("INSERT INTO {0} ({1}) SELECT {1} FROM {2} AS s WHERE {3}", rows_, names, stage, staged)};
     }
 
+    [[nodiscard]] Statements restore_rows(const std::string& staged) const {
+        return insert_rows(
+            fmt::format("{} AND NOT EXISTS (SELECT 1 FROM {} AS t WHERE {})", staged, rows_, is_staged_row));
+    }
+
     [[nodiscard]] Statements update_rows(const std::string& staged) const {
         std::vector<Field> fields = live_ + row_fields(layout_);
         std::erase_if(fields, [](const Field& field) { return field.name == "_gm_id"; });
@@ -80,9 +85,11 @@ public:
 
     [[nodiscard]] Statements fill_versions(const std::string& staged) const {
         return {fmt::format(
-            "UPDATE {} AS z SET {}, _gm_raw = {}, _gm_seq = {} FROM {} AS s WHERE {} AND {} AND z.dp <> 'EXPIRED'",
+            "UPDATE {0} AS z SET {1}, _gm_raw = {2}, _gm_seq = {3}, end_time = '{4}', "
+            "dt = CASE z.dp WHEN 'ACTIVE' THEN '{4}' ELSE z.dt END "
+            "FROM {5} AS s WHERE {6} AND {7} AND z.dp <> 'EXPIRED'",
             versions_, assignments(data_fields(Part::Versions, layout_, layout_.live_columns()), live_, "s"),
-            raw_after_update("z"), stamp_.seq, stage, staged, is_its_version)};
+            raw_after_update("z"), stamp_.seq, format_date(end_of_time), stage, staged, is_its_version)};
     }
 
     /// From the table rather than the stage, which lacks the dropped columns.
@@ -93,8 +100,8 @@ public:
             "s._gm_key, s._gm_key2 FROM {5} AS s CROSS JOIN {6} AS t "
             "WHERE {7} AND t._gm_key = s._gm_key AND t._gm_id = s._gm_id",
             versions_, name_list(data_fields(Part::Versions, layout_, all) + raw_field + version_fields()),
-            name_list(data_fields(Part::Rows, layout_, all) + raw_field, "t."), end_of_time, stamp_.seq, stage, rows_,
-            staged)};
+            name_list(data_fields(Part::Rows, layout_, all) + raw_field, "t."), format_date(end_of_time), stamp_.seq,
+            stage, rows_, staged)};
     }
 
     [[nodiscard]] std::string lacks_open_version() const {
@@ -174,10 +181,11 @@ std::vector<std::string> apply_staged(const Database& database, const Layout& la
     if (keeps_versions) step(&Builder::close_versions, {Op::Update, Op::Gone});
     if (layout.zipper != ZipperState::None) step(&Builder::rekey_versions, {Op::Update, Op::Fill, Op::Reprint});
     step(&Builder::remove_rows, {Op::Gone});
-    step(&Builder::update_rows, {Op::Update, Op::Revive, Op::Fill});
+    step(&Builder::update_rows, {Op::Update, Op::Revive, Op::Fill, Op::Restore});
+    step(&Builder::restore_rows, {Op::Restore});
     step(&Builder::reprint_rows, {Op::Reprint});
     step(&Builder::insert_rows, {Op::Insert});
-    if (keeps_versions) step(&Builder::fill_versions, {Op::Fill});
+    if (keeps_versions) step(&Builder::fill_versions, {Op::Fill, Op::Restore});
     if (keeps_versions) step(&Builder::open_versions, {Op::Insert, Op::Update, Op::Revive});
     return statements;
 }

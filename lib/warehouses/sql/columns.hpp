@@ -10,7 +10,6 @@ enum class Part { Rows, Versions };
 inline constexpr ColumnType bigint{ValueKind::Int64};
 inline constexpr ColumnType plain_text{ValueKind::Text};
 inline constexpr ColumnType wall_time{ValueKind::DateTime};
-inline constexpr std::string_view end_of_time = "4712-12-31";
 /// The key of a keyless table is all of its columns; its index takes the first few.
 inline constexpr std::size_t most_index_columns = 4;
 

@@ -32,7 +32,7 @@ std::vector<IndexDefinition> indexes_of(const Layout& layout, const Dialect& dia
 }
 
 bool needs_live_index(const TableState& state) {
-    return state.gone_rows > std::max<std::int64_t>(state.live_rows / 2, 10'000);
+    return state.gone.count > std::max<std::int64_t>(state.live_rows / 2, 10'000);
 }
 
 std::string create_live_index(const Layout& layout, const Dialect& dialect) {

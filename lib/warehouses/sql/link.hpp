@@ -94,8 +94,9 @@ public:
 
     [[nodiscard]] virtual std::string type_name(ColumnType type) const = 0;
     [[nodiscard]] virtual std::string json_type() const = 0;
-    /// Of `_gm_id`, and of a column that numbers its rows by itself.
-    [[nodiscard]] virtual std::string id_type() const = 0;
+    /// Whether `_gm_id` is to be the primary key, which is only worth it where that costs nothing.
+    [[nodiscard]] virtual bool has_unique_ids() const = 0;
+    /// Of a primary key that numbers its rows by itself.
     [[nodiscard]] virtual std::string serial_type() const = 0;
     /// Whether values have to be rewritten for a column to go from one type to the other.
     [[nodiscard]] virtual bool differ(ColumnType from, ColumnType to) const = 0;

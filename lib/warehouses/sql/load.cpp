@@ -31,6 +31,9 @@ public:
     std::vector<Held> lookup(Presence presence, std::span<const Hash> keys) override {
         return reading_.lookup(presence, keys);
     }
+    void scan_gone(std::span<const Hash> keys, const std::function<void(const GoneRow&)>& sink) override {
+        reading_.scan_gone(keys, sink);
+    }
     void scan_versions(const VersionFilter& filter, const VersionSink& sink) override {
         sql::scan_versions(database_, layout_, filter, sink);
     }
@@ -50,6 +53,13 @@ public:
         : SqlReader(database, table, table, lock_wait) {}
 
     std::vector<std::string> stored_names() override { return read_stored_names(database_.link); }
+
+    RowId last_taken_id(RowId last) override {
+        if (!database_.dialect.has_unique_ids()) return last;
+        const auto highest =
+            database_.link.query({"SELECT MAX(_gm_id) FROM " + database_.dialect.table(layout_.name), {}, 1});
+        return std::max<RowId>(last, std::stoll(highest.at(0).at(0).value_or("0")));
+    }
 
     Layout reshape(const Layout& wanted) override {
         Reshaped shape{wanted};
@@ -146,14 +156,14 @@ private:
     }
 
     void append_versions(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) {
-        static const WallTime never = parse_iso(end_of_time).value().wall;
+        const std::string last_day = format_date(end_of_time);
         RowWriter& out = bulk_writer(Part::Versions, version_writer_);
         for (const Change& change : changes) {
             encoder().write(out, rows, change.row, Part::Versions);
             out.boundary(change.boundary);
-            out.boundary(never);
+            out.boundary(end_of_time);
             out.value("ACTIVE");
-            out.value(end_of_time);
+            out.value(last_day);
             for (const std::int64_t number : {change.version_id, change.id, stamp.seq, stamp.seq,
                                               change.print.key.first, change.print.key.second}) {
                 out.integer(number);

@@ -5,6 +5,9 @@
 
 namespace gmsync::sql {
 
+/// For a FROM clause: a table `k`, whose column `value` holds the first halves of these keys.
+std::string key_table(const Dialect& dialect, std::span<const Hash> keys);
+
 /// One table's rows and versions, read within whatever transaction is open.
 class Reading {
 public:
@@ -12,13 +15,13 @@ public:
 
     void scan_prints(const std::function<void(const Held&)>& sink) const;
     void scan_rows(Presence presence, std::span<const ColumnId> columns, const HeldRowSink& sink) const;
+    void scan_gone(std::span<const Hash> keys, const std::function<void(const GoneRow&)>& sink) const;
     [[nodiscard]] std::vector<Held> lookup(Presence presence, std::span<const Hash> keys) const;
     [[nodiscard]] std::map<Hash, WallTime> last_boundaries(std::span<const Hash> keys, std::int64_t seq) const;
 
 private:
     [[nodiscard]] std::string held_columns() const;
     [[nodiscard]] Held read_held(Record& row) const;
-    [[nodiscard]] std::string key_table(std::span<const Hash> keys) const;
     [[nodiscard]] std::string is_present(Presence presence, std::string_view column) const;
 
     const Database& database_;

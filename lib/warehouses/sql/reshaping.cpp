@@ -46,8 +46,11 @@ std::vector<std::string> own_definitions(Part part, const Layout& layout, const 
     }
     std::vector<std::string> definitions;
     for (const Field& field : fields) {
-        definitions.push_back(field.name + " " +
-                              (field.name == "_gm_id" ? dialect.id_type() : dialect.type_name(field.type)));
+        std::string type = dialect.type_name(field.type);
+        // Rows are addressed by these two, so even one that someone else puts in has to have them.
+        if (field.name == "_gm_id" || field.name == "_gm_key") type += " NOT NULL DEFAULT 0";
+        if (field.name == "_gm_id" && dialect.has_unique_ids()) type = dialect.serial_type();
+        definitions.push_back(field.name + " " + type);
     }
     definitions.push_back("_gm_raw " + dialect.json_type());
     return definitions;

@@ -49,13 +49,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ColumnType, kind, precision, sca
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Column, source_name, name, zip_name, state, declared, type, stored,
                                                 comment, keepsake_of, added_in_seq)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Layout, table, name, version, kind, comment, columns, key, created, age,
-                                                zipper)
+                                                key_has_changed, zipper)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SourceClock, now, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(LogSpan, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Checkpoint, source, clock, log, compared_at, marks, newest, latest_time,
                                                 business_time)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Seal, count, sum)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TableState, spec, layout, checkpoint, seq, last_row_id, last_version_id,
-                                                live_rows, gone_rows, average_row_bytes, zipper_since, history_from,
+                                                live_rows, gone, closed, average_row_bytes, zipper_since, history_from,
                                                 seen_retention)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Warning, code, message)
 

@@ -42,6 +42,11 @@ public:
 
     std::vector<TableState> tables() override { return read_states(database().link); }
 
+    std::vector<TableRecord> records() override {
+        const Transaction snapshot(database().link);
+        return read_records(*link_);
+    }
+
     std::unique_ptr<Load> begin(const std::string& table, Duration lock_wait) override {
         return begin_load(database(), table, lock_wait);
     }

@@ -23,7 +23,7 @@ public:
         return type.kind == ValueKind::Binary ? "BLOB" : "TEXT";
     }
     [[nodiscard]] std::string json_type() const override { return "TEXT"; }
-    [[nodiscard]] std::string id_type() const override { return "INTEGER PRIMARY KEY"; }
+    [[nodiscard]] bool has_unique_ids() const override { return true; }
     [[nodiscard]] std::string serial_type() const override { return "INTEGER PRIMARY KEY"; }
     [[nodiscard]] bool differ(ColumnType from, ColumnType to) const override {
         if (type_name(from) != type_name(to)) return true;

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "policy/table_choice.hpp"
+#include "ports/source.hpp"
+#include "ports/warehouse.hpp"
+
+namespace gmsync {
+
+struct AuditRequest {
+    std::vector<TableSpec> descriptors;
+    Selection selection;
+    std::optional<Zone> timezone;
+};
+
+/// Where every audit of a source begins. Nothing is created or written.
+class AuditScope {
+public:
+    /// A warehouse that is not there is left out, and so is a null one. Throws Fault::Usage if it is another source's.
+    AuditScope(const AuditRequest& request, Source& source, Warehouse* warehouse);
+
+    [[nodiscard]] bool has_warehouse() const { return has_warehouse_; }
+    [[nodiscard]] const Zone& zone() const { return zone_; }
+    [[nodiscard]] SourceClock clock() const { return clock_; }
+    [[nodiscard]] std::vector<ChosenTable> choose(const Selection& selection) const;
+    /// Null if the warehouse has never tried this table.
+    [[nodiscard]] const TableRecord* record(const std::string& table) const;
+
+private:
+    std::vector<TableSpec> descriptors_;
+    std::vector<std::string> source_tables_;
+    SourceClock clock_;
+    Zone zone_;
+    bool has_warehouse_ = false;
+    std::vector<TableRecord> records_;
+};
+
+std::vector<TableState> states_of(std::span<const TableRecord> records);
+
+}  // namespace gmsync

@@ -1,0 +1,126 @@
+#include "engine/samples.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "model/text.hpp"
+
+namespace gmsync {
+namespace {
+
+Values as_values(const RowBatch& rows, std::size_t row, std::span<const ColumnId> columns, std::size_t width) {
+    Values values(width);
+    for (std::size_t i = 0; i < columns.size(); ++i) values[columns[i]] = rows.at(row, i);
+    return values;
+}
+
+/// The values of the sampled rows on each side.
+class Evidence {
+public:
+    Evidence(const Tally& tally, const Layout& layout, const Zone& zone) : layout_(layout), zone_(zone) {
+        for (const auto& entry : tally.entries) {
+            for (const Held& sample : entry.second.samples) {
+                ids_.insert(sample.id);
+                keys_.insert(sample.print.key);
+            }
+        }
+    }
+
+    void read_warehouse(TableReader& table) {
+        if (keys_.empty()) return;
+        const std::vector<ColumnId> columns = layout_.live_columns();
+        table.scan_rows(Presence::Live, columns, [&](const RowBatch& values, std::span<const Held> rows) {
+            for (std::size_t i = 0; i < rows.size(); ++i) {
+                if (ids_.contains(rows[i].id))
+                    rows_[rows[i].id] = as_values(values, i, columns, layout_.columns.size());
+            }
+        });
+        if (layout_.zipper == ZipperState::None) return;
+        table.scan_versions({.order = VersionOrder::Any, .keys = {keys_.begin(), keys_.end()}}, [&](Version&& version) {
+            if (!ids_.contains(version.row)) return;
+            if (version.is_open() || !versions_.contains(version.row))
+                versions_[version.row] = std::move(version.values);
+        });
+    }
+
+    void read_source(const SourceRows& source, const Layout& next) {
+        Printer printer(Recipe::of(next), source.columns(), zone_);
+        source.read({}, "fetching samples", [&](RowBatch&& rows) {
+            for (std::size_t row = 0; row < rows.rows(); ++row) {
+                const Hash key = printer.print(rows, row).key;
+                if (keys_.contains(key)) source_[key] = as_values(rows, row, source.columns(), next.columns.size());
+            }
+        });
+    }
+
+    [[nodiscard]] std::optional<Sample> sample(Damage damage, const Held& held) const {
+        const Values* row = find(rows_, held.id);
+        const Values* version = find(versions_, held.id);
+        const Values* source = find(source_, held.print.key);
+        const Values* named = damage == Damage::Missing ? source : row != nullptr ? row : version;
+        if (named == nullptr) return std::nullopt;
+
+        Sample result;
+        for (const ColumnId id : layout_.identifying_columns()) {
+            const Column& column = layout_.columns[id];
+            result.key.emplace_back(column.name,
+                                    (*named)[id] ? std::optional(shown(column.type, *(*named)[id])) : std::nullopt);
+        }
+        // The open version holds what was read, where the source may have moved on.
+        if (damage == Damage::Different || damage == Damage::WrongOpenVersion) result.columns = differing(row, version);
+        if (damage == Damage::Different && result.columns.empty()) result.columns = differing(row, source);
+        return result;
+    }
+
+private:
+    template <typename Key>
+    static const Values* find(const std::map<Key, Values>& values, const Key& key) {
+        const auto found = values.find(key);
+        return found == values.end() ? nullptr : &found->second;
+    }
+
+    [[nodiscard]] std::string shown(ColumnType type, std::string_view value) const {
+        std::string scratch;
+        value = utf8_prefix(value, 200);
+        return type.kind == ValueKind::Binary ? "0x" + to_hex(value)
+                                              : std::string(displayed(type, value, zone_, scratch));
+    }
+
+    [[nodiscard]] std::vector<std::string> differing(const Values* left, const Values* right) const {
+        std::vector<std::string> names;
+        if (left == nullptr || right == nullptr) return names;
+        for (const ColumnId id : layout_.live_columns()) {
+            if ((*left)[id] != (*right)[id]) names.push_back(layout_.columns[id].name);
+        }
+        return names;
+    }
+
+    const Layout& layout_;
+    Zone zone_;
+    std::set<RowId> ids_;
+    std::set<Hash> keys_;
+    std::map<RowId, Values> rows_;
+    std::map<RowId, Values> versions_;
+    std::map<Hash, Values> source_;
+};
+
+}  // namespace
+
+Findings explain(const Tally& tally, TableReader& table, const SourceRows& source, const Layout& next,
+                 const Zone& zone) {
+    Evidence evidence(tally, table.state()->layout, zone);
+    evidence.read_warehouse(table);
+    if (tally.entries.contains(Damage::Missing) || tally.entries.contains(Damage::Different))
+        evidence.read_source(source, next);
+
+    Findings findings;
+    for (const auto& [damage, entry] : tally.entries) {
+        Finding& finding = findings[damage] = {.count = entry.count, .detail = entry.detail};
+        for (const Held& held : entry.samples) {
+            if (auto sample = evidence.sample(damage, held)) finding.samples.push_back(std::move(*sample));
+        }
+    }
+    return findings;
+}
+
+}  // namespace gmsync

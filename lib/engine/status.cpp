@@ -1,0 +1,30 @@
+#include "engine/status.hpp"
+
+#include <algorithm>
+
+#include "policy/health.hpp"
+
+namespace gmsync {
+
+WarehouseStatus status(const AuditRequest& request, Warehouse& warehouse, Instant now,
+                       std::optional<Duration> max_lag) {
+    WarehouseStatus result{warehouse.address(), warehouse.binding().value()};
+    const std::vector<TableRecord> records = warehouse.records();
+    std::vector<std::string> tried;
+    for (const TableRecord& record : records) tried.push_back(record.table);
+
+    Selection selection = request.selection;
+    selection.all = selection.tables.empty();
+    selection.disabled_too = true;
+    for (const ChosenTable& table : choose_tables(selection, request.descriptors, tried, states_of(records))) {
+        const auto record = std::ranges::find(records, table.spec.name, &TableRecord::table);
+        if (record != records.end()) {
+            result.tables.push_back(judge_status(*record, table.spec, now, max_lag));
+        } else if (!request.selection.tables.empty()) {
+            result.never_synced.push_back(table.spec.name);
+        }
+    }
+    return result;
+}
+
+}  // namespace gmsync

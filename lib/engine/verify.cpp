@@ -1,0 +1,84 @@
+#include "engine/verify.hpp"
+
+#include <algorithm>
+
+#include "engine/retry.hpp"
+#include "engine/table_sync.hpp"
+#include "engine/table_verify.hpp"
+
+namespace gmsync {
+namespace {
+
+bool can_be_mended(const Findings& findings) {
+    return std::ranges::any_of(findings, [](const auto& finding) { return finding.first < Damage::GoneRowsAltered; });
+}
+
+class Verifier {
+public:
+    Verifier(const VerifyRequest& request, Source& source, Warehouse& warehouse, const Workspace& workspace)
+        : request_(request), source_(source), warehouse_(warehouse), workspace_(workspace) {}
+
+    void run(const ChosenTable& table, Verification& result) const {
+        if (!table.in_source && !table.in_warehouse) {
+            result.verdict = Verdict::Skipped;
+            return;
+        }
+        if (!table.in_source) throw absent_from_source(table.spec.name);
+        result = look(table.spec);
+        if (request_.repair && result.verdict == Verdict::Damaged) repair(table.spec, result);
+    }
+
+private:
+    [[nodiscard]] Verification look(const TableSpec& spec) const {
+        return with_retries(usual_retry_pauses,
+                            [&](const Error*) { return verify_table(source_, warehouse_, spec, workspace_); });
+    }
+
+    void repair(const TableSpec& spec, Verification& result) const {
+        result.remaining = result.found;
+        const TableOptions options{.repair = true, .lock_wait = request_.lock_wait};
+        // Removing a row's double, ids and all, takes the row with it; a second round brings it back.
+        for (int round = 0; round < 2 && can_be_mended(*result.remaining); ++round) {
+            const TableResult synced = with_retries(usual_retry_pauses, [&](const Error*) {
+                return sync_table(source_, warehouse_, spec, options, workspace_);
+            });
+            const Verification after = look(spec);
+            result.remaining = after.found;
+            result.pending = after.pending;
+            result.pending_schema_changes = after.pending_schema_changes;
+            if (synced.error) throw Error(*synced.error);
+        }
+        if (result.remaining->empty()) result.verdict = Verdict::Repaired;
+    }
+
+    const VerifyRequest& request_;
+    Source& source_;
+    Warehouse& warehouse_;
+    const Workspace& workspace_;
+};
+
+}  // namespace
+
+std::vector<Verification> verify(const VerifyRequest& request, Source& source, Warehouse& warehouse,
+                                 const ProgressSink& progress) {
+    const AuditScope scope(request.audit, source, &warehouse);
+    Throttle throttle(request.max_rows_per_second);
+    const Workspace workspace{scope.zone(), request.budget, throttle, progress};
+    const Verifier verifier(request, source, warehouse, workspace);
+    std::vector<Verification> results;
+    std::optional<Error> outage;
+    for (const ChosenTable& table : scope.choose(request.audit.selection)) {
+        Verification& result = results.emplace_back(Verification{.table = table.spec.name});
+        try {
+            if (outage && table.in_source) throw Error(*outage);
+            verifier.run(table, result);
+        } catch (const Error& error) {
+            result.error = error;
+            if (result.verdict != Verdict::Damaged) result.verdict = Verdict::Failed;
+            if (error.fault() == Fault::Unreachable) outage = error;
+        }
+    }
+    return results;
+}
+
+}  // namespace gmsync

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <optional>
+
+#include "model/schema.hpp"
+#include "model/table_spec.hpp"
+#include "model/zone.hpp"
+
+namespace gmsync {
+
+enum class Severity {
+    Note,     ///< costs nothing at the table's present size
+    Warning,  ///< makes runs slow, or may make them miss something
+    Blocker,  ///< the table would fail
+};
+constexpr auto names(Severity /*tag*/) {
+    return std::array{"note", "warning", "blocker"};
+}
+
+enum class Obstacle {
+    Absent,
+    Unreadable,
+    BadDescriptor,
+    MissingCursor,
+    MissingColumn,
+    Unindexed,
+    NoKey,
+    ClaimedKey,
+    NoSnapshots,
+    ChangesOften
+};
+constexpr auto names(Obstacle /*tag*/) {
+    return std::array{"absent",    "missing_rights", "bad_descriptor", "missing_cursor", "missing_column",
+                      "unindexed", "no_key",         "unenforced_key", "no_snapshots",   "changes_often"};
+}
+
+/// Something that would hinder a sync.
+struct Hindrance {
+    Obstacle code;
+    Severity severity;
+    std::string message;
+    std::string remedy;
+};
+
+/// What a table is, and how it would be synced.
+struct InspectedTable {
+    TableSpec spec;
+    std::optional<Schema> schema;  ///< none if the source does not show it
+    bool needs_all = false;        ///< only `--all`, or its name, would sync it
+    std::vector<std::string> key;
+    std::optional<std::string> cursor;
+    std::vector<std::string> watch;
+    std::optional<std::string> created;
+    std::vector<std::string> excluded;
+    bool zipper = false;
+    std::string schema_hash;
+    std::optional<std::string> synced_schema_hash;  ///< none if it was never synced
+    std::vector<std::string> changes;               ///< since the last sync
+    std::int64_t recent_schema_changes = 0;
+    std::vector<Hindrance> hindrances;
+};
+
+struct Inspection {
+    std::string source;
+    std::string server;  ///< its product and version
+    WallTime clock;
+    Zone zone;
+    std::vector<InspectedTable> tables;
+};
+
+}  // namespace gmsync

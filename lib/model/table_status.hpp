@@ -1,0 +1,28 @@
+#pragma once
+
+#include "model/table_record.hpp"
+
+namespace gmsync {
+
+enum class Alarm { Failed, Stale, Gap };
+constexpr auto names(Alarm /*tag*/) {
+    return std::array{"failed", "stale", "gap"};
+}
+
+/// What `status` says of one table.
+struct TableStatus {
+    TableRecord record;
+    bool enabled = true;
+    std::optional<Duration> lag;  ///< since the last run that committed
+    Duration max_lag{0};
+    std::vector<Alarm> alarms;  ///< none for a table that is not enabled
+};
+
+struct WarehouseStatus {
+    std::string warehouse;
+    Binding binding;
+    std::vector<TableStatus> tables;
+    std::vector<std::string> never_synced;  ///< tables that were named, and that the warehouse has never tried
+};
+
+}  // namespace gmsync

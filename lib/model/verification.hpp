@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/enum_names.hpp"
+#include "model/error.hpp"
+
+namespace gmsync {
+
+/// The ways in which a warehouse can fail to hold what was read.
+enum class Damage {
+    Missing,
+    Extra,
+    Different,
+    NoOpenVersion,
+    WrongOpenVersion,
+    StrayOpenVersion,
+    OverlappingVersions,
+    MalformedVersion,
+    GoneRowsAltered,
+    ClosedVersionsAltered,
+};
+constexpr auto names(Damage /*tag*/) {
+    return std::array{"missing",
+                      "extra",
+                      "different",
+                      "no_open_version",
+                      "wrong_open_version",
+                      "stray_open_version",
+                      "overlapping_versions",
+                      "malformed_version",
+                      "gone_rows_altered",
+                      "closed_versions_altered"};
+}
+
+struct Sample {
+    std::vector<std::pair<std::string, std::optional<std::string>>> key;  ///< columns, and their values as text
+    std::vector<std::string> columns;                                     ///< those that differ
+};
+
+struct Finding {
+    std::int64_t count = 0;
+    std::vector<Sample> samples;
+    std::string detail;
+};
+using Findings = std::map<Damage, Finding>;
+
+enum class Verdict { Ok, Pending, Unsynced, Repaired, Damaged, Skipped, Failed };
+constexpr auto names(Verdict /*tag*/) {
+    return std::array{"ok", "pending", "unsynced", "repaired", "damaged", "skipped", "failed"};
+}
+
+/// What `verify` found of one table.
+struct Verification {
+    std::string table;
+    Verdict verdict = Verdict::Ok;
+    std::int64_t source_rows = 0;
+    std::int64_t pending = 0;
+    std::vector<std::string> pending_schema_changes;
+    Findings found;
+    std::optional<Findings> remaining;  ///< after a repair
+    std::optional<Error> error;
+
+    [[nodiscard]] std::int64_t count(Damage damage) const {
+        return found.contains(damage) ? found.at(damage).count : 0;
+    }
+};
+
+}  // namespace gmsync

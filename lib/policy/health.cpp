@@ -1,0 +1,24 @@
+#include "policy/health.hpp"
+
+#include <algorithm>
+
+#include "policy/floor.hpp"
+
+namespace gmsync {
+
+TableStatus judge_status(TableRecord record, const TableSpec& spec, Instant now, std::optional<Duration> max_lag) {
+    TableStatus status{.record = std::move(record), .enabled = spec.enabled};
+    const std::optional<TableState>& state = status.record.state;
+    const auto retention = effective_retention(spec.retention, state ? state->seen_retention : std::nullopt);
+    status.max_lag = max_lag.value_or(retention ? std::min(*retention / 2, one_day) : one_day);
+    if (state) status.lag = std::max(now - state->checkpoint.clock.now, Duration(0));
+    if (!status.enabled) return status;
+
+    const auto is_recent = [&](const Gap& gap) { return now - gap.found_at <= gap_alarm_period; };
+    if (status.record.last_run.status == RunStatus::Failed) status.alarms.push_back(Alarm::Failed);
+    if (status.lag > status.max_lag) status.alarms.push_back(Alarm::Stale);
+    if (std::ranges::any_of(status.record.gaps, is_recent)) status.alarms.push_back(Alarm::Gap);
+    return status;
+}
+
+}  // namespace gmsync

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+
+#include "model/version.hpp"
+
+// What may never change again is sealed: a table's state holds the count and the sum of these hashes for its gone
+// rows, and for its closed versions. They are a stored format, made as prints are: XXH3-64 of the record's own
+// numbers, and then of each value that is not NULL, after its column's id and its length.
+namespace gmsync {
+
+std::uint64_t seal_of(const GoneRow& row);
+std::uint64_t seal_of(const Version& version);
+
+}  // namespace gmsync

@@ -1,0 +1,64 @@
+#include "report/inspect_report.hpp"
+#include "report/json.hpp"
+
+namespace gmsync {
+namespace {
+
+Json::Members particulars(const Schema& schema) {
+    const auto column_json = [](const SourceColumn& column) {
+        return Json::object({{"name", column.name},
+                             {"type", column.declared},
+                             {"nullable", column.nullable},
+                             {"comment", column.comment}});
+    };
+    const auto index_json = [](const Index& index) {
+        return Json::object({{"name", index.name}, {"kind", index.kind}, {"columns", index.columns}});
+    };
+    const auto partition_json = [](const Partition& part) {
+        return Json::object({{"name", part.name}, {"rule", part.rule}, {"estimated_rows", part.estimated_rows}});
+    };
+    return {{"columns", Json::array(schema.columns, column_json)},
+            {"indexes", Json::array(schema.indexes, index_json)},
+            {"partitions", Json::array(schema.partitions, partition_json)}};
+}
+
+Json table_json(const InspectedTable& table, Detail detail) {
+    const auto hindrance_json = [](const Hindrance& found) {
+        return Json::object(
+            {{"code", found.code}, {"severity", found.severity}, {"message", found.message}, {"remedy", found.remedy}});
+    };
+    Json::Members members{{"table", table.spec.name},      {"present", table.schema.has_value()},
+                          {"described", !table.needs_all}, {"enabled", table.spec.enabled},
+                          {"kind", table.spec.kind},       {"findings", Json::array(table.hindrances, hindrance_json)}};
+    if (!table.schema) return Json::object(members);
+    members.insert(members.end(), {{"comment", table.schema->comment},
+                                   {"key", table.key},
+                                   {"cursor", table.cursor},
+                                   {"watch", table.watch},
+                                   {"created", table.created},
+                                   {"excluded", table.excluded},
+                                   {"zipper", table.zipper},
+                                   {"estimated_rows", table.schema->estimated_rows},
+                                   {"estimated_bytes", table.schema->estimated_bytes},
+                                   {"schema_hash", table.schema_hash},
+                                   {"synced_schema_hash", table.synced_schema_hash},
+                                   {"changes", table.changes},
+                                   {"recent_schema_changes", table.recent_schema_changes}});
+    if (detail == Detail::Columns) {
+        for (auto& member : particulars(*table.schema)) members.push_back(std::move(member));
+    }
+    return Json::object(members);
+}
+
+}  // namespace
+
+std::string inspect_json(const Inspection& inspection, Detail detail) {
+    return json_document(
+        {{"source", inspection.source},
+         {"server", inspection.server},
+         {"time", format_time(whole_seconds(inspection.clock))},
+         {"timezone", inspection.zone.name()},
+         {"tables", Json::array(inspection.tables, [&](const auto& table) { return table_json(table, detail); })}});
+}
+
+}  // namespace gmsync

@@ -1,0 +1,119 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/text.hpp"
+#include "report/inspect_report.hpp"
+#include "report/terminal_text.hpp"
+#include "report/text_table.hpp"
+
+namespace gmsync {
+namespace {
+
+constexpr auto right = TextTable::Align::Right;
+
+std::string in_units(std::int64_t bytes) {
+    if (bytes == 0) return "";
+    auto size = static_cast<double>(bytes) / 1024;
+    std::size_t unit = 0;
+    for (; size >= 1000 && unit < 3; ++unit) size /= 1024;
+    return fmt::format("{:.{}f} {}iB", size, size < 10 ? 1 : 0, "KMGT"[unit]);
+}
+
+std::string hindrance_lines(const InspectedTable& table, Severity least) {
+    std::string out;
+    for (const Hindrance& found : table.hindrances) {
+        if (found.severity < least) continue;
+        out += printable(fmt::format("{}: {}: {}; {}", name_of(found.severity), table.spec.name, found.message,
+                                     found.remedy)) +
+               "\n";
+    }
+    return out;
+}
+
+std::string overview(const Inspection& inspection) {
+    TextTable text({{"table"}, {"kind"}, {"key"}, {"cursor"}, {"~rows", right}, {"~size", right}, {"notes"}});
+    for (const InspectedTable& table : inspection.tables) {
+        if (!table.schema) continue;
+        std::vector<std::string> notes;
+        if (!table.spec.enabled) notes.emplace_back("disabled");
+        if (table.needs_all) notes.emplace_back("undescribed");
+        if (!table.changes.empty()) notes.emplace_back("columns changed");
+        for (const Hindrance& found : table.hindrances) {
+            const std::string note = replace_all(std::string(name_of(found.code)), "_", " ");
+            if (std::ranges::count(notes, note) == 0) notes.push_back(note);
+        }
+        text.add({table.spec.name, std::string(name_of(table.spec.kind)),
+                  table.key.empty() ? "-" : shortened(join(table.key), 32), table.cursor.value_or("-"),
+                  with_commas(table.schema->estimated_rows), in_units(table.schema->estimated_bytes), join(notes)});
+    }
+    return text.render();
+}
+
+std::string roles_of(const std::string& column, const InspectedTable& table) {
+    std::vector<std::string> roles;
+    if (std::ranges::count(table.key, column) > 0) roles.emplace_back("key");
+    if (table.cursor == column) roles.emplace_back("cursor");
+    if (std::ranges::count(table.watch, column) > 0) roles.emplace_back("watch");
+    if (table.created == column) roles.emplace_back("created");
+    if (std::ranges::count(table.excluded, column) > 0) roles.emplace_back("excluded");
+    return join(roles);
+}
+
+std::string since_last_sync(const InspectedTable& table) {
+    if (!table.synced_schema_hash) return "never synced";
+    return table.changes.empty() ? "as at the last sync" : "since the last sync: " + printable(join(table.changes));
+}
+
+std::string particulars(const InspectedTable& table) {
+    const Schema& schema = *table.schema;
+    const std::string& about = schema.comment.empty() ? table.spec.description : schema.comment;
+    std::string out = fmt::format(
+        "\n{}{}\n{}; schema {}, {}\n\n", printable(schema.table), about.empty() ? "" : ": " + printable(about),
+        table.zipper ? "With a zipper" : "Without a zipper", table.schema_hash, since_last_sync(table));
+    TextTable columns({{"column"}, {"type"}, {"null"}, {"role"}, {"comment"}});
+    for (const SourceColumn& column : schema.columns) {
+        columns.add({column.name, shortened(column.declared, 40), column.nullable ? "yes" : "no",
+                     roles_of(column.name, table), column.comment});
+    }
+    out += columns.render();
+
+    TextTable indexes({{"index"}, {"kind"}, {"columns"}});
+    for (const Index& index : schema.indexes)
+        indexes.add({index.name, std::string(name_of(index.kind)), join(index.columns)});
+    if (!schema.indexes.empty()) out += "\n" + indexes.render();
+
+    TextTable partitions({{"partition"}, {"rule"}, {"~rows", right}});
+    for (const Partition& part : schema.partitions)
+        partitions.add({part.name, part.rule, with_commas(part.estimated_rows)});
+    return schema.partitions.empty() ? out : out + "\n" + partitions.render();
+}
+
+std::string closing_lines(const Inspection& inspection, Detail detail) {
+    const auto count = [&](const auto& test) { return std::ranges::count_if(inspection.tables, test); };
+    const auto absent = count([](const InspectedTable& table) { return !table.schema; });
+    const auto undescribed = count([](const InspectedTable& table) { return table.schema && table.needs_all; });
+    std::string out = count_of(std::ssize(inspection.tables) - absent, "table");
+    if (undescribed > 0)
+        out += fmt::format(", {} of them undescribed (`gmsync sync --all` takes those too)", with_commas(undescribed));
+    if (absent > 0) out += fmt::format("; {} not in the source, or not granted", count_of(absent, "described table"));
+    return out + (detail == Detail::Tables
+                      ? ".\n`gmsync inspect --table NAME` shows a table's columns, and explains its notes.\n"
+                      : ".\n");
+}
+
+}  // namespace
+
+std::string inspect_text(const Inspection& inspection, Detail detail) {
+    std::string out =
+        fmt::format("{}: {}, where it is {} {}\n\n{}", printable(inspection.source), printable(inspection.server),
+                    format_time(whole_seconds(inspection.clock)), inspection.zone.name(), overview(inspection));
+    std::string hindrances;
+    for (const InspectedTable& table : inspection.tables) {
+        if (detail == Detail::Columns && table.schema) out += particulars(table);
+        hindrances += hindrance_lines(table, detail == Detail::Columns ? Severity::Note : Severity::Warning);
+    }
+    return out + (hindrances.empty() ? "" : "\n") + hindrances + "\n" + closing_lines(inspection, detail);
+}
+
+}  // namespace gmsync

@@ -1,0 +1,146 @@
+#include "report/status_report.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "model/text.hpp"
+#include "report/json.hpp"
+#include "report/terminal_text.hpp"
+#include "report/text_table.hpp"
+
+namespace gmsync {
+namespace {
+
+using Number = std::optional<std::int64_t>;
+
+std::int64_t in_seconds(Duration duration) {
+    return std::chrono::floor<std::chrono::seconds>(duration).count();
+}
+
+std::string clock_time(Instant time, const Zone& zone) {
+    return format_time(whole_seconds(zone.wall(time)));
+}
+
+std::string explanation(Alarm alarm, const TableStatus& table, const Zone& zone) {
+    const TableRecord& record = table.record;
+    if (alarm == Alarm::Failed) return "its last run failed: " + record.last_run.error.value_or("");
+    if (alarm == Alarm::Stale) {
+        return fmt::format(
+            "last synced {} ago, and the limit is {}; check that the cron job runs, and can reach the source",
+            describe(table.lag.value()), describe(table.max_lag));
+    }
+    return fmt::format("rows from {} to {} may have come and gone unseen; sync this table more often",
+                       clock_time(record.gaps.back().start, zone), clock_time(record.gaps.back().end, zone));
+}
+
+std::vector<std::string> cells_of(const TableStatus& table, const Zone& zone) {
+    const TableRecord& record = table.record;
+    std::vector<std::string> cells{record.table, clock_time(record.last_run.started_at, zone),
+                                   std::string(table.enabled ? name_of(record.last_run.status) : "disabled")};
+    if (!record.state) return cells;
+    const TableState& state = *record.state;
+    cells.insert(cells.end(), {describe(table.lag.value()), with_commas(state.live_rows)});
+    if (!state.layout.is_history()) cells.emplace_back();
+    if (state.layout.is_history()) cells.push_back(with_commas(state.gone.count));
+    cells.push_back(state.reaches_back_to() ? format_date(*state.reaches_back_to()) : "");
+    cells.push_back(state.layout.is_history() ? with_commas(std::ssize(record.gaps)) : "");
+    return cells;
+}
+
+Json table_json(const TableStatus& table, const Zone& zone) {
+    const TableRecord& record = table.record;
+    const std::optional<TableState>& state = record.state;
+    const auto history_from = state ? state->reaches_back_to() : std::nullopt;
+    const auto gap_json = [&](const Gap& gap) {
+        return Json::object({{"start", clock_time(gap.start, zone)},
+                             {"end", clock_time(gap.end, zone)},
+                             {"found_at", clock_time(gap.found_at, zone)}});
+    };
+    const auto alarm_json = [&](Alarm alarm) {
+        return Json::object({{"code", alarm}, {"message", explanation(alarm, table, zone)}});
+    };
+    return Json::object({{"table", record.table},
+                         {"kind", state ? Json(state->layout.kind) : Json()},
+                         {"enabled", table.enabled},
+                         {"last_run", clock_time(record.last_run.started_at, zone)},
+                         {"status", record.last_run.status},
+                         {"mode", record.last_run.mode},
+                         {"error", record.last_run.error},
+                         {"lag_seconds", table.lag ? Json(in_seconds(*table.lag)) : Json()},
+                         {"max_lag_seconds", in_seconds(table.max_lag)},
+                         {"live_rows", state ? state->live_rows : 0},
+                         {"gone_rows", state ? state->gone.count : 0},
+                         {"history_from", history_from ? Json(format_time(whole_seconds(*history_from))) : Json()},
+                         {"gaps", Json::array(record.gaps, gap_json)},
+                         {"problems", Json::array(table.alarms, alarm_json)}});
+}
+
+}  // namespace
+
+std::string status_text(const WarehouseStatus& status) {
+    constexpr auto right = TextTable::Align::Right;
+    const Zone& zone = status.binding.zone;
+    TextTable text({{"table"},
+                    {"last run"},
+                    {"status"},
+                    {"lag", right},
+                    {"live", right},
+                    {"gone", right},
+                    {"history from"},
+                    {"gaps", right}});
+    std::string problems;
+    for (const TableStatus& table : status.tables) {
+        text.add(cells_of(table, zone));
+        for (const Alarm alarm : table.alarms)
+            problems += printable(table.record.table + ": " + explanation(alarm, table, zone)) + "\n";
+    }
+    for (const std::string& table : status.never_synced) problems += printable(table) + ": it has never been synced\n";
+    if (status.tables.empty() && problems.empty()) problems = "No such table has been synced yet.\n";
+    return fmt::format("{}, the archive of {}, in {}\n\n{}\n{}", printable(status.warehouse),
+                       printable(status.binding.source), zone.name(), text.render(),
+                       problems.empty() ? "No table has failed, is stale, or has a recent gap.\n" : problems);
+}
+
+std::string status_json(const WarehouseStatus& status) {
+    const auto describe_table = [&](const TableStatus& table) { return table_json(table, status.binding.zone); };
+    return json_document({{"warehouse", status.warehouse},
+                          {"source", status.binding.source},
+                          {"timezone", status.binding.zone.name()},
+                          {"tables", Json::array(status.tables, describe_table)},
+                          {"never_synced", status.never_synced}});
+}
+
+std::string status_metrics(const WarehouseStatus& status) {
+    std::string out;
+    const auto gauge = [&](std::string_view name, std::string_view help,
+                           const std::function<Number(const TableStatus&)>& value) {
+        out += fmt::format("# HELP gmsync_{0} {1}\n# TYPE gmsync_{0} gauge\n", name, help);
+        for (const TableStatus& table : status.tables) {
+            const std::string label = replace_all(
+                replace_all(replace_all(repair_utf8(table.record.table), "\\", "\\\\"), "\"", "\\\""), "\n", "\\n");
+            if (const Number number = value(table))
+                out += fmt::format("gmsync_{}{{table=\"{}\"}} {}\n", name, label, *number);
+        }
+    };
+    gauge("healthy", "1 unless the table failed, is stale or has a recent gap.",
+          [](const auto& t) { return t.alarms.empty() ? 1 : 0; });
+    gauge("last_run_timestamp_seconds", "When its last run began.",
+          [](const auto& t) { return in_seconds(t.record.last_run.started_at.time_since_epoch()); });
+    gauge("last_run_ok", "1 if that run succeeded.",
+          [](const auto& t) { return t.record.last_run.status == RunStatus::Ok ? 1 : 0; });
+    gauge("lag_seconds", "Time since its last run that committed.",
+          [](const auto& t) { return t.lag ? in_seconds(*t.lag) : Number(); });
+    gauge("max_lag_seconds", "The lag above which it is stale.", [](const auto& t) { return in_seconds(t.max_lag); });
+    gauge("live_rows", "Rows that the source had at that run.",
+          [](const auto& t) { return t.record.state ? t.record.state->live_rows : 0; });
+    gauge("gone_rows", "Rows that only the archive has.",
+          [](const auto& t) { return t.record.state ? t.record.state->gone.count : 0; });
+    gauge("history_from_timestamp_seconds", "How far back the archive reaches.", [&](const auto& t) {
+        const auto from = t.record.state ? t.record.state->reaches_back_to() : std::nullopt;
+        return from ? in_seconds(status.binding.zone.instant(*from).time_since_epoch()) : Number();
+    });
+    gauge("gaps", "Times in which rows may have been missed.", [](const auto& t) { return std::ssize(t.record.gaps); });
+    return out;
+}
+
+}  // namespace gmsync

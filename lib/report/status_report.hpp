@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/table_status.hpp"
+
+namespace gmsync {
+
+std::string status_text(const WarehouseStatus& status);
+std::string status_json(const WarehouseStatus& status);
+/// In Prometheus's text format.
+std::string status_metrics(const WarehouseStatus& status);
+
+}  // namespace gmsync

@@ -1,0 +1,139 @@
+#include "report/verify_report.hpp"
+
+#include <algorithm>
+
+#include "model/text.hpp"
+#include "report/json.hpp"
+#include "report/terminal_text.hpp"
+#include "report/text_table.hpp"
+
+namespace gmsync {
+namespace {
+
+constexpr std::array row_damage{Damage::Missing, Damage::Extra, Damage::Different};
+
+std::string in_words(Damage damage, const Finding& finding) {
+    const std::string rows = count_of(finding.count, "row");
+    const std::string versions = count_of(finding.count, "version");
+    switch (damage) {
+    case Damage::Missing: return rows + " missing from the warehouse";
+    case Damage::Extra: return rows + " that no run put there";
+    case Damage::Different: return rows + " with other values than were read";
+    case Damage::NoOpenVersion: return rows + " without an open version";
+    case Damage::WrongOpenVersion: return versions + " open with other values than were read";
+    case Damage::StrayOpenVersion: return versions + " open without a row";
+    case Damage::OverlappingVersions: return versions + " beginning before the one before has ended";
+    case Damage::MalformedVersion: return versions + " whose dp, dt and times disagree";
+    case Damage::GoneRowsAltered:
+    case Damage::ClosedVersionsAltered: break;
+    }
+    return finding.detail;
+}
+
+std::int64_t count_damage(const Findings& findings, Damage first, Damage last) {
+    std::int64_t count = 0;
+    for (const auto& [damage, finding] : findings) count += damage >= first && damage <= last ? finding.count : 0;
+    return count;
+}
+
+std::string sample_line(const Sample& sample) {
+    std::vector<std::string> key;
+    for (const auto& [column, value] : sample.key) key.push_back(column + "=" + value.value_or("NULL"));
+    return "    " + shortened(printable(join(key)), 100) +
+           (sample.columns.empty() ? "" : ": " + printable(join(sample.columns))) + "\n";
+}
+
+std::string details(const Verification& table) {
+    std::string out;
+    for (const auto& [damage, finding] : table.found) {
+        const char* outcome = !table.remaining                    ? ""
+                              : table.remaining->contains(damage) ? " (not repaired)"
+                                                                  : " (repaired)";
+        out += fmt::format("  {}{}\n", in_words(damage, finding), outcome);
+        for (const Sample& sample : finding.samples) out += sample_line(sample);
+    }
+    for (const auto& [damage, finding] : table.remaining.value_or(Findings())) {
+        if (!table.found.contains(damage)) out += fmt::format("  {} (after the repair)\n", in_words(damage, finding));
+    }
+    if (!table.pending_schema_changes.empty()) {
+        out += "  the next sync will follow: " + printable(join(table.pending_schema_changes)) + "\n";
+    }
+    return out.empty() ? out : "\n" + printable(table.table) + "\n" + out;
+}
+
+std::string advice(std::span<const Verification> tables) {
+    const auto any = [&](const auto& test) { return std::ranges::any_of(tables, test); };
+    const auto is_mendable = [](const Verification& table) {
+        return !table.remaining && count_damage(table.found, Damage::Missing, Damage::MalformedVersion) > 0;
+    };
+    const auto is_lasting = [](const Verification& table) {
+        if (table.remaining) return !table.remaining->empty();
+        return count_damage(table.found, Damage::GoneRowsAltered, Damage::ClosedVersionsAltered) > 0;
+    };
+    std::string out;
+    if (any([](const Verification& table) { return table.pending > 0; })) {
+        out += "Pending rows have changed in the source since the last run. `gmsync sync --full` takes them all in.\n";
+    }
+    if (any(is_mendable)) out += "`gmsync verify --repair` mends live rows and open versions from the source.\n";
+    if (any(is_lasting))
+        out += "What the source no longer has cannot be mended from it; restore that from a backup of the warehouse.\n";
+    return out;
+}
+
+Json findings_json(const Findings& findings) {
+    const auto sample_json = [](const Sample& sample) {
+        return Json::object(
+            {{"key", Json::object({sample.key.begin(), sample.key.end()})}, {"columns", sample.columns}});
+    };
+    return Json::array(findings, [&](const auto& entry) {
+        return Json::object({{"code", entry.first},
+                             {"count", entry.second.count},
+                             {"message", in_words(entry.first, entry.second)},
+                             {"samples", Json::array(entry.second.samples, sample_json)}});
+    });
+}
+
+}  // namespace
+
+std::string verify_text(std::span<const Verification> tables) {
+    std::vector<TextTable::Heading> headings{{"table"}, {"status"}};
+    for (const char* title : {"rows", "missing", "extra", "different", "history", "pending"})
+        headings.push_back({title, TextTable::Align::Right});
+    TextTable text(headings);
+    std::string below;
+    std::map<Verdict, std::int64_t> verdicts;
+    for (const Verification& table : tables) {
+        ++verdicts[table.verdict];
+        if (table.verdict == Verdict::Skipped) continue;
+        std::vector<std::string> cells{table.table, std::string(name_of(table.verdict))};
+        if (table.verdict != Verdict::Failed) {
+            cells.push_back(with_commas(table.source_rows));
+            for (const Damage damage : row_damage) cells.push_back(with_commas(table.count(damage)));
+            const std::int64_t history =
+                count_damage(table.found, Damage::NoOpenVersion, Damage::ClosedVersionsAltered);
+            cells.insert(cells.end(), {history == 0 ? "ok" : count_of(history, "fault"), with_commas(table.pending)});
+        }
+        text.add(std::move(cells));
+        below += details(table);
+    }
+    std::vector<std::string> outcomes;
+    for (const auto& [verdict, count] : verdicts) outcomes.push_back(fmt::format("{} {}", count, name_of(verdict)));
+    return fmt::format("{}{}\n{}: {}\n{}", text.render(), below, count_of(std::ssize(tables), "table"), join(outcomes),
+                       advice(tables));
+}
+
+std::string verify_json(std::span<const Verification> tables) {
+    const auto describe_table = [](const Verification& table) {
+        Json::Members members{{"table", table.table}, {"status", table.verdict}, {"rows", table.source_rows}};
+        for (const Damage damage : row_damage) members.emplace_back(name_of(damage), table.count(damage));
+        members.insert(members.end(), {{"pending", table.pending},
+                                       {"pending_schema_changes", table.pending_schema_changes},
+                                       {"findings", findings_json(table.found)},
+                                       {"remaining", table.remaining ? findings_json(*table.remaining) : Json()},
+                                       {"error", table.error ? Json(table.error->what()) : Json()}});
+        return Json::object(members);
+    };
+    return json_document({{"tables", Json::array(tables, describe_table)}});
+}
+
+}  // namespace gmsync
