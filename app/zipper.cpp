@@ -55,7 +55,13 @@ struct Asking {
 
     [[nodiscard]] const Layout& layout() const { return query.state().layout; }
 
-    void warn_if_before_first_run(WallTime time) const {
+    void warn_if_unseen(WallTime time) const {
+        for (const Pause& pause : query.state().zipper_pauses) {
+            if (!pause.end || !pause.covers(time)) continue;
+            context.console().warn(fmt::format("{}: its zipper was switched off at {}; this is how it stood at {}",
+                                               layout().table, format_time(whole_seconds(time)),
+                                               format_time(whole_seconds(pause.start))));
+        }
         if (time >= query.state().zipper_since) return;
         context.console().warn(layout().table +
                                ": this is partial; rows that changed or went before the first run are missing");
@@ -73,7 +79,7 @@ Command show_command() {
         const TypedTime typed = parse_typed_time(flags->as_of.value_or("now"), "--as-of");
         Asking asking(context, *flags);
         const WallTime time = asking.query.resolve(typed, flags->coverage());
-        asking.warn_if_before_first_run(time);
+        asking.warn_if_unseen(time);
         ShowReport report(asking.out, asking.query.state(), asking.query.zone(), time);
         asking.query.show(time, [&](const Version& version) { report.add(version); });
         report.finish();
@@ -125,7 +131,8 @@ Command diff_command() {
                 "--from ({}) is after {} ({}); a bare date means the end of that day, so add 0:00 for its start",
                 format_time(whole_seconds(from)), flags->to ? "--to" : "now", format_time(whole_seconds(to)));
         }
-        asking.warn_if_before_first_run(from);
+        asking.warn_if_unseen(from);
+        asking.warn_if_unseen(to);
         DiffReport report(asking.out, asking.query.state(), asking.query.zone(), from, to);
         asking.query.diff(from, to, [&](const RowDifference& difference) { report.add(difference); });
         report.finish();

@@ -9,8 +9,11 @@ namespace gmsync {
 namespace {
 
 bool may_respell(const Layout& old, const Layout& wanted) {
-    return std::ranges::any_of(
-        old.all_columns(), [&](ColumnId id) { return old.columns[id].stored.kind != wanted.columns[id].type.kind; });
+    const auto added = std::span(wanted.columns).subspan(old.columns.size());
+    return std::ranges::count(added, ColumnState::Keepsake, &Column::state) > 0 ||
+           std::ranges::any_of(old.all_columns(), [&](ColumnId id) {
+               return old.columns[id].stored.kind != wanted.columns[id].type.kind;
+           });
 }
 
 }  // namespace

@@ -81,6 +81,11 @@ private:
         if (roles_.zipper && !state().zipper_since) {
             state().zipper_since = last_ ? last_->checkpoint.business_time : business_time();
         }
+        const ZipperState was = last_ ? last_->layout.zipper : ZipperState::None;
+        if (was == ZipperState::On && !roles_.zipper)
+            state().zipper_pauses.push_back({last_->checkpoint.business_time});
+        if (was == ZipperState::Paused && roles_.zipper)
+            state().zipper_pauses.back().end = last_->checkpoint.business_time;
     }
 
     [[nodiscard]] WallTime business_time() const { return window_.business_time.value_or(window_.now); }

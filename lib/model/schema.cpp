@@ -7,7 +7,9 @@
 namespace gmsync {
 
 const SourceColumn* Schema::find(std::string_view column) const {
-    const auto found = std::ranges::find_if(columns, [&](const auto& c) { return same_name(c.name, column); });
+    auto found = std::ranges::find(columns, column, &SourceColumn::name);
+    if (found == columns.end())
+        found = std::ranges::find_if(columns, [&](const auto& c) { return same_name(c.name, column); });
     return found == columns.end() ? nullptr : &*found;
 }
 

@@ -51,6 +51,14 @@ struct Seal {
     bool operator==(const Seal&) const = default;
 };
 
+/// A time in which a zipper was switched off, and did not follow its table.
+struct Pause {
+    WallTime start;
+    std::optional<WallTime> end;
+
+    [[nodiscard]] bool covers(WallTime time) const { return time > start && (!end || time < *end); }
+};
+
 /// All that the warehouse knows about a table, beside its rows.
 struct TableState {
     TableSpec spec;  ///< as last applied
@@ -64,6 +72,7 @@ struct TableState {
     Seal closed;  ///< of its closed versions
     std::int64_t average_row_bytes = 0;
     std::optional<WallTime> zipper_since;  ///< the time of the first run that the zipper knows
+    std::vector<Pause> zipper_pauses;
     std::optional<WallTime> history_from;  ///< history: the lowest floor that was seen
     /// History: the age of the youngest row that was last seen to be purged. The source keeps rows no longer.
     std::optional<Duration> seen_retention;

@@ -21,6 +21,10 @@ bool all_digits(std::string_view text) {
 std::string_view without_trailing_zeros(std::string_view text) {
     const std::size_t point = text.rfind('.');
     if (point == std::string_view::npos || !all_digits(text.substr(point + 1))) return text;
+    const std::string_view whole = text.substr(0, point);
+    const bool is_time =
+        whole.size() > 5 && whole[whole.size() - 3] == ':' && whole.find('.') == std::string_view::npos;
+    if (!is_time && !all_digits(whole)) return text;
     const std::size_t last = text.find_last_not_of('0');
     return text.substr(0, last == point ? point : last + 1);
 }

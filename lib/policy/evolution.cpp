@@ -32,7 +32,7 @@ void add_keepsake(Evolution& next, ColumnId id, const NameRules& rules) {
     keepsake.keepsake_of = id;
     name_column(keepsake, fmt::format("{}_dropped_{}", keepsake.source_name, next.layout.version), next.layout, rules);
     next.warnings.push_back(
-        {WarningCode::Renamed, fmt::format("the column '{}' is back; what live rows held in it before is now in '{}'",
+        {WarningCode::Renamed, fmt::format("the column '{}' is back; what it held before is kept in '{}'",
                                            keepsake.source_name, keepsake.name)});
     next.layout.columns.push_back(std::move(keepsake));
     next.column_returned = true;
@@ -58,7 +58,12 @@ void apply_roles(Layout& layout, const TableSpec& spec, const Schema& schema, co
 void follow_columns(Evolution& next, const Layout& old, const Roles& roles, const NameRules& rules, const Zone& zone) {
     std::vector<ColumnId> dropped = old.live_columns();
     for (const SourceColumn* source : roles.columns) {
-        const auto id = old.find(source->name);
+        auto id = old.find(source->name);
+        // A name that differs only in case is the same column, unless the source has both.
+        const auto is_held_name = [&](const SourceColumn* other) {
+            return other != source && other->name == old.columns[*id].source_name;
+        };
+        if (id && std::ranges::any_of(roles.columns, is_held_name)) id.reset();
         const bool is_new = !id || old.columns[*id].state != ColumnState::Live;
         if (is_new) next.changes.push_back(fmt::format("new_column:{}:{}", source->name, source->declared));
         if (!id) {
@@ -84,6 +89,12 @@ void follow_columns(Evolution& next, const Layout& old, const Roles& roles, cons
     }
 }
 
+Identity identity_across(const Layout& old, const Layout& next, std::optional<ColumnId> age) {
+    if (!age || (age != old.created && age != next.created)) return Identity::Key;
+    const bool converted = *age < old.columns.size() && old.columns[*age].declared != next.columns[*age].declared;
+    return converted ? Identity::KeyAndConvertedBirth : Identity::KeyAndBirth;
+}
+
 std::optional<Recipe> bridge_between(const Layout& old, const Layout& next) {
     const Recipe before = Recipe::of(old);
     const Recipe after = Recipe::of(next);
@@ -105,13 +116,8 @@ std::optional<Recipe> bridge_between(const Layout& old, const Layout& next) {
     for (const auto& age : {next.age, next.created, old.created}) {
         if (age && is_shared({*age})) bridge.age = age;
     }
+    bridge.age_is_created = identity_across(old, next, bridge.age) == Identity::KeyAndBirth;
     return bridge;
-}
-
-Identity identity_across(const Layout& old, const Layout& next, std::optional<ColumnId> age) {
-    if (!age || (age != old.created && age != next.created)) return Identity::Key;
-    const bool converted = *age < old.columns.size() && old.columns[*age].declared != next.columns[*age].declared;
-    return converted ? Identity::KeyAndConvertedBirth : Identity::KeyAndBirth;
 }
 
 }  // namespace

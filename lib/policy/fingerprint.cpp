@@ -12,8 +12,20 @@ namespace gmsync {
 
 static_assert(std::endian::native == std::endian::little, "prints hold little-endian numbers");
 
+namespace {
+
+/// NULL, empty or zero: not filled in yet.
+bool is_blank(Cell cell) {
+    return !cell || cell->find_first_not_of("0-:./ T") == std::string_view::npos;
+}
+
+}  // namespace
+
 Recipe Recipe::of(const Layout& layout) {
-    Recipe recipe{.content = layout.live_columns(), .key = layout.key, .age = layout.age};
+    Recipe recipe{.content = layout.live_columns(),
+                  .key = layout.key,
+                  .age = layout.age,
+                  .age_is_created = layout.created.has_value()};
     std::ranges::sort(recipe.key);
     return recipe;
 }
@@ -29,6 +41,9 @@ Printer::Printer(const Recipe& recipe, std::span<const ColumnId> columns, const 
     std::ranges::transform(recipe.content, std::back_inserter(content_), slot);
     std::ranges::transform(recipe.key, std::back_inserter(key_), slot);
     if (recipe.age) age_ = position_of(*recipe.age, columns);
+    if (!recipe.age_is_created || key_.empty()) return;
+    key_and_created_ = key_;
+    key_and_created_.push_back(slot(recipe.age.value()));
 }
 
 Hash Printer::hash(const std::vector<Slot>& slots, const RowBatch& rows, std::size_t row) {
@@ -52,6 +67,8 @@ Print Printer::print(const RowBatch& rows, std::size_t row) {
     result.content = hash(content_, rows, row);
     result.key = key_.empty() ? result.content : hash(key_, rows, row);
     if (age_) result.born = read_stamp(rows.at(row, *age_), zone_).value_or(Print::undated);
+    if (!result.birth() && !key_and_created_.empty() && !is_blank(rows.at(row, *age_)))
+        result.key = hash(key_and_created_, rows, row);
     return result;
 }
 

@@ -15,6 +15,9 @@ struct Recipe {
     std::vector<ColumnId> content;
     std::vector<ColumnId> key;  ///< empty: the content
     std::optional<ColumnId> age;
+    /// A `created` value that is neither blank nor a time still tells a reused key from a changed row, so it goes
+    /// into the key.
+    bool age_is_created = false;
 
     /// The recipe of the prints that are stored under this layout.
     static Recipe of(const Layout& layout);
@@ -41,6 +44,7 @@ private:
     std::vector<Slot> content_;
     std::vector<Slot> key_;
     std::optional<std::size_t> age_;
+    std::vector<Slot> key_and_created_;
     Zone zone_;
     std::string buffer_;
 };

@@ -10,7 +10,9 @@ namespace {
 using Columns = std::vector<const SourceColumn*>;
 
 const SourceColumn* find(const Columns& columns, std::string_view name) {
-    const auto found = std::ranges::find_if(columns, [&](const auto* c) { return same_name(c->name, name); });
+    auto found = std::ranges::find(columns, name, &SourceColumn::name);
+    if (found == columns.end())
+        found = std::ranges::find_if(columns, [&](const auto* c) { return same_name(c->name, name); });
     return found == columns.end() ? nullptr : *found;
 }
 

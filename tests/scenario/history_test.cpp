@@ -154,3 +154,17 @@ TEST_CASE_METHOD(Site, "a log without a key keeps each of its equal lines") {
     CHECK(warehouse.count("audit_log") == 4);
     expect_mirror("audit_log");
 }
+
+TEST_CASE_METHOD(Site, "a reused key keeps its old row even where the created column cannot be read as a time") {
+    describe("log", R"({"kind": "history", "created": "made"})");
+    source.run(
+        "CREATE TABLE log (id INT PRIMARY KEY, note TEXT, made VARCHAR(30));"
+        "INSERT INTO log VALUES (1, 'old', '01/03/2026 08:00'), (2, 'pending', '')");
+    sync_table("log");
+    source.run("REPLACE INTO log VALUES (1, 'new', '01/04/2026 09:00'), (2, 'begun', '2026-04-01 09:00:00')");
+
+    CHECK(sync_table("log").written == Written{.inserted = 1, .updated = 1, .gone = 1});
+    CHECK(warehouse.rows("SELECT note, _gm_gone_reason FROM log ORDER BY note") ==
+          Rows{{"begun", null}, {"new", null}, {"old", "deleted"}});
+    expect_idle("log");
+}

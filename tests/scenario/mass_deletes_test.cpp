@@ -81,3 +81,16 @@ TEST_CASE_METHOD(Site, "a table whose keys are all replaced has not shrunk") {
     CHECK(sync_table("note", {"--full"}).written == Written{.inserted = 200, .gone = 200});
     expect_mirror("note");
 }
+
+TEST_CASE_METHOD(Site, "rows that come back after a held-back delete and a dropped column get no new version") {
+    create_notes(*this, 100);
+    sync_table("note");
+    source.run(
+        "ALTER TABLE note DROP COLUMN body; CREATE TABLE aside AS SELECT * FROM note WHERE id > 10; DELETE FROM note "
+        "WHERE id > 10");
+    CHECK(try_sync({"--table", "note"}).exit_code == 1);
+    source.run("INSERT INTO note SELECT * FROM aside");
+
+    CHECK(sync_table("note").written == nothing);
+    CHECK(warehouse.count("note_zip") == 100);
+}

@@ -95,7 +95,8 @@ TEST_CASE_METHOD(SqliteSite, "a warehouse that nobody named is announced even un
     CHECK_THAT(run.err, Contains(file.string()));
     CHECK(SqliteDatabase(file).count("note") == 3);
     using std::filesystem::perms;
-    CHECK((std::filesystem::status(file).permissions() & perms::others_all) == perms::none);
+    CHECK(std::filesystem::status(file).permissions() == (perms::owner_read | perms::owner_write));
+    CHECK(std::filesystem::status(file.parent_path()).permissions() == perms::owner_all);
 }
 
 TEST_CASE_METHOD(Site, "--verbose shows the SQL, apart from the results") {

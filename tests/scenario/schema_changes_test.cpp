@@ -195,3 +195,19 @@ TEST_CASE_METHOD(PostgresSite, "a view that blocks widening is named, and what d
     CHECK(warehouse.value("SELECT v FROM item WHERE id = 4") == "6000000000");
     expect_mirror("item");
 }
+
+TEST_CASE_METHOD(Site, "a gone row that returns after a column came back keeps what it held in that column") {
+    create_jobs(*this, 2);
+    sync_table("job");
+    source.run(
+        "ALTER TABLE job DROP COLUMN state; CREATE TABLE aside AS SELECT * FROM job WHERE id = 2; DELETE FROM job "
+        "WHERE id = 2");
+    sync_table("job");
+    source.run("ALTER TABLE job ADD COLUMN state VARCHAR(20)");
+    sync_table("job");
+    source.run("INSERT INTO job (id, ctime) SELECT id, ctime FROM aside");
+
+    CHECK(sync_table("job", {"--full"}).written == Written{.inserted = 1});
+    CHECK(warehouse.rows("SELECT state, state_dropped_2 FROM job WHERE id = 2") == Rows{{null, "done"}});
+    CHECK(gmsync({"verify", "--strict"}).exit_code == 0);
+}

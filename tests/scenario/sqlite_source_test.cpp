@@ -79,3 +79,24 @@ TEST_CASE_METHOD(FileSourceSite, "a source file that does not exist is reported,
     CHECK_THAT(run.err, Contains(file.path().string()));
     CHECK_FALSE(std::filesystem::exists(file.path()));
 }
+
+TEST_CASE_METHOD(FileSourceSite, "columns whose names differ only in the case of an accented letter stay apart") {
+    file.run(R"(CREATE TABLE item (id INTEGER PRIMARY KEY, "É" TEXT); INSERT INTO item VALUES (1, 'upper'))");
+    sync_table("item");
+    file.run(R"(ALTER TABLE item ADD COLUMN "é" TEXT DEFAULT 'lower')");
+    CHECK(sync_table("item").warned("renamed"));
+
+    CHECK(warehouse.rows(R"(SELECT "É", "src_é" FROM item)") == Rows{{"upper", "lower"}});
+    expect_idle("item");
+}
+
+TEST_CASE_METHOD(FileSourceSite, "a primary key that holds NULLs is not taken for unique") {
+    describe("log", R"({"kind": "history", "cursor": "at", "created": "at", "full_below_rows": 0})");
+    file.run(R"(CREATE TABLE log (id TEXT PRIMARY KEY, note TEXT, at DATETIME);
+                INSERT INTO log VALUES ('a', 'old', datetime('now', '-1 hour')), (NULL, 'first', datetime('now')))");
+    sync_table("log");
+    file.run("INSERT INTO log SELECT NULL, 'second', at FROM log WHERE id IS NULL");
+
+    CHECK(sync_table("log").written == Written{.inserted = 1});
+    expect_same("SELECT note FROM log ORDER BY note");
+}

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "model/text.hpp"
+#include "model/value.hpp"
 
 namespace gmsync::postgres {
 namespace {
@@ -126,7 +127,7 @@ bool CopyBuffer::numeric_cell(std::string_view text, int precision, int scale) {
 
 bool CopyBuffer::floating_cell(ValueKind kind, std::string_view text) {
     const auto number = parse_number<double>(text);
-    if (!number) return false;
+    if (!number || format_double(*number) != text) return false;
     if (kind == ValueKind::Double) return fixed_cell(std::bit_cast<std::uint64_t>(*number));
     if (std::abs(*number) > std::numeric_limits<float>::max()) return false;
     const auto narrow = static_cast<float>(*number);
@@ -154,6 +155,9 @@ bool CopyBuffer::interval_cell(std::string_view text) {
     if (!whole_hours || !rest || rest->offset) return false;
 
     const Duration length = hours(*whole_hours) + (rest->wall - epoch);
+    const std::string as_printed =
+        fmt::format("{:02}", *whole_hours) + format_time(rest->wall).substr(sizeof "2000-01-01 00" - 1);
+    if (as_printed != text || (negative && length == Duration(0))) return false;
     put<std::int32_t>(16);
     put<std::int64_t>(negative ? -length.count() : length.count());
     put<std::int64_t>(0);  // days and months

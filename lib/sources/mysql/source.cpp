@@ -55,7 +55,7 @@ public:
         std::string scratch;
         transaction_.connection.stream(select_stamps(schema_, request), [&](std::span<const Cell> row) {
             const auto stamp = read_stamp(canonical(request.column->type, row[0].value_or(""), scratch), request.zone);
-            if (stamp) found.push_back(*stamp);
+            if (stamp && *stamp <= request.before) found.push_back(*stamp);
         });
         std::ranges::sort(found);
         if (request.order == StampRequest::Order::NewestFirst) std::ranges::reverse(found);

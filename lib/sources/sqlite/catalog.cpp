@@ -34,6 +34,13 @@ ColumnType column_type(const std::string& declared) {
     return {has("date") ? ValueKind::Date : ValueKind::Text};
 }
 
+/// SQLite lets a primary key be NULL, and then no longer keeps it unique.
+bool has_null(Connection& connection, const std::string& table, const std::string& column) {
+    return Statement(connection,
+                     fmt::format("SELECT 1 FROM {} WHERE {} IS NULL", quote_name(table), quote_name(column)))
+        .step();
+}
+
 }  // namespace
 
 std::vector<std::string> list_tables(Connection& connection) {
@@ -53,10 +60,11 @@ Schema describe_table(Connection& connection, const std::string& table) {
     for (const TextRow& row :
          connection.query({"SELECT name, lower(type), \"notnull\", pk FROM pragma_table_xinfo(:1)", {table}, 4})) {
         const std::string declared = row[1].value_or("");
-        schema.columns.push_back({.name = *row[0],
-                                  .type = column_type(declared),
-                                  .declared = declared,
-                                  .nullable = row[2] == "0" && row[3] == "0"});
+        schema.columns.push_back(
+            {.name = *row[0],
+             .type = column_type(declared),
+             .declared = declared,
+             .nullable = row[2] == "0" && (row[3] == "0" || has_null(connection, table, *row[0]))});
         if (const std::size_t place = parse_number<std::size_t>(*row[3]).value_or(0); place > 0) {
             primary.resize(std::max(primary.size(), place));
             primary[place - 1] = *row[0];

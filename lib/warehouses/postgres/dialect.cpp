@@ -9,10 +9,21 @@
 namespace gmsync::postgres {
 namespace {
 
+/// Spelled as conform() spells it.
 std::string as_text(const std::string& sql, ColumnType type) {
     const int length = type.scale == 0 ? 19 : 20 + type.scale;
     switch (type.kind) {
-    case ValueKind::Float: return fmt::format("CAST(CAST({} AS double precision) AS text)", sql);
+    case ValueKind::Float: return as_text(fmt::format("CAST({} AS double precision)", sql), {ValueKind::Double});
+    case ValueKind::Double:
+        return fmt::format(
+            "CASE WHEN abs({0}) >= 1e-15 AND abs({0}) < 1e15 THEN CAST(CAST(CAST({0} AS text) AS numeric) AS text) "
+            "ELSE replace(lower(CAST({0} AS text)), 'infinity', 'inf') END",
+            sql);
+    case ValueKind::Time:
+        if (type.scale == 0) return fmt::format("CAST({} AS text)", sql);
+        return fmt::format("split_part({0}, '.', 1) || '.' || rpad({1}, greatest(length({1}), {2}), '0')",
+                           fmt::format("CAST({} AS text)", sql),
+                           fmt::format("split_part(CAST({} AS text), '.', 2)", sql), type.scale);
     case ValueKind::DateTime:
     case ValueKind::Timestamp:
         // The second part is empty unless a loosely typed source gave more digits than its column declared.

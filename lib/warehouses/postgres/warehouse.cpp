@@ -28,6 +28,12 @@ FROM pg_class c,
      aclexplode(o.acl) g
 WHERE c.oid = to_regclass(:1) AND g.grantee <> c.relowner)";
 
+// To an older snapshot, a table that ALTER TABLE has rewritten looks empty.
+constexpr std::string_view rewritten_since_snapshot =
+    "SELECT 1 FROM pg_class WHERE relnamespace = to_regnamespace(quote_ident(current_schema())) AND relkind = 'r' "
+    "AND relfilenode <> pg_relation_filenode(oid) "
+    "AND oid IN (SELECT relation FROM pg_locks WHERE pid = pg_backend_pid())";
+
 class CopyRecord final : public sql::Record {
 public:
     void show(std::span<const Cell> cells) { cells_ = cells; }
@@ -86,7 +92,10 @@ public:
         }
         return true;
     }
-    void begin_read() override { begin("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"); }
+    void begin_read() override {
+        begin("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+        reads_a_snapshot_ = true;
+    }
 
     void commit() override {
         execute("COMMIT");
@@ -108,10 +117,15 @@ public:
 
     void stream(const std::string& select, const std::function<void(sql::Record&)>& visit) override {
         CopyRecord record;
+        bool is_empty = true;
         connection().stream(select, [&](std::span<const Cell> cells) {
             record.show(cells);
             visit(record);
+            is_empty = false;
         });
+        if (is_empty && reads_a_snapshot_ && !query({std::string(rewritten_since_snapshot), {}, 1}).empty()) {
+            throw Error(Fault::Transient, "a sync changed the table's columns while it was being read; run again");
+        }
     }
 
     std::unique_ptr<sql::RowWriter> writer(const std::string& table, std::vector<sql::Field> fields,
@@ -153,6 +167,7 @@ private:
             throw;
         }
         in_transaction_ = true;
+        reads_a_snapshot_ = false;
     }
 
     std::string lock_call(const std::string& name) {
@@ -166,6 +181,7 @@ private:
     PostgresDialect dialect_;
     std::unique_ptr<Connection> connection_;
     bool in_transaction_ = false;
+    bool reads_a_snapshot_ = false;
 };
 
 }  // namespace

@@ -82,14 +82,13 @@ Statements create_part(Part part, const Layout& layout, const Dialect& dialect) 
     return statements;
 }
 
-/// Gone rows and closed versions are never filled, so they keep their old value where it is.
+/// Closed versions are never filled, so they keep their old value where it is. A gone row is, if it returns.
 std::string fill_keepsake(Part part, const Layout& layout, const Column& keepsake, const Dialect& dialect) {
     const Column& original = layout.columns[keepsake.keepsake_of.value()];
-    const std::string_view live_rows = layout.is_history() ? "_gm_gone_at IS NULL" : "1 = 1";
     return fmt::format("UPDATE {} SET {} = {}, _gm_raw = {} WHERE {}", dialect.table(table_name(part, layout)),
                        quote_name(name_in(part, keepsake)), quote_name(name_in(part, original)),
                        dialect.json_union("_gm_raw", dialect.json_renamed("_gm_raw", original.name, keepsake.name)),
-                       part == Part::Rows ? live_rows : "dp <> 'EXPIRED'");
+                       part == Part::Rows ? "1 = 1" : "dp <> 'EXPIRED'");
 }
 
 Statements extend_part(Part part, const Layout& old, const Layout& layout, const Dialect& dialect) {

@@ -12,6 +12,14 @@ bool write_value(RowWriter& out, const Column& column, std::string_view value, c
     return conform(column.stored, column.type, narrow, zone) == value && out.value(narrow);
 }
 
+void write_raw(RowWriter& out, const RawValues& raw, std::deque<std::string>& kept) {
+    if (raw.empty()) {
+        out.null();
+    } else {
+        out.json(kept.emplace_back(format_raw(raw)));
+    }
+}
+
 RowEncoder::RowEncoder(const Layout& layout, const Zone& zone) : zone_(zone) {
     for (const ColumnId id : layout.live_columns()) columns_.push_back(&layout.columns[id]);
     misfits_.resize(columns_.size());
@@ -30,11 +38,7 @@ void RowEncoder::write(RowWriter& out, const RowBatch& rows, std::size_t row, Pa
             write_substitute(out, *columns_[i], *cell);
         }
     }
-    if (raw.empty()) {
-        out.null();
-    } else {
-        out.json(kept_.emplace_back(format_raw(raw)));
-    }
+    write_raw(out, raw, kept_);
 }
 
 void RowEncoder::write_substitute(RowWriter& out, const Column& column, std::string_view value) {

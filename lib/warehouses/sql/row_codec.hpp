@@ -33,6 +33,7 @@ private:
 /// Writes a canonical value of the column's type, if the type in which it is stored can hold it.
 bool write_value(RowWriter& out, const Column& column, std::string_view value, const Zone& zone,
                  std::deque<std::string>& kept);
+void write_raw(RowWriter& out, const RawValues& raw, std::deque<std::string>& kept);
 /// The cells of row_fields().
 void write_identity(RowWriter& out, const Layout& layout, const Change& change, std::int64_t seq);
 

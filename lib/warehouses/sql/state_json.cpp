@@ -54,10 +54,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SourceClock, now, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(LogSpan, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Checkpoint, source, clock, log, compared_at, marks, newest, latest_time,
                                                 business_time)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Pause, start, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Seal, count, sum)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TableState, spec, layout, checkpoint, seq, last_row_id, last_version_id,
-                                                live_rows, gone, closed, average_row_bytes, zipper_since, history_from,
-                                                seen_retention)
+                                                live_rows, gone, closed, average_row_bytes, zipper_since, zipper_pauses,
+                                                history_from, seen_retention)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Warning, code, message)
 
 }  // namespace gmsync

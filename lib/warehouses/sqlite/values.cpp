@@ -13,7 +13,7 @@ Stored encode_real(std::string_view value) {
     const auto number = parse_number<double>(value);
     // SQLite keeps neither NaN nor the sign of a zero.
     if (!number || std::isnan(*number) || (*number == 0 && std::signbit(*number))) return {};
-    return *number;
+    return format_double(*number) == value ? Stored(*number) : Stored();
 }
 
 }  // namespace
@@ -27,12 +27,11 @@ Stored encode(ColumnType type, std::string_view value, const Zone& zone, std::st
     if (type.kind == ValueKind::Binary) return Blob{value};
     if (type.is_floating()) return encode_real(value);
     if (is_stored_as_number(type)) {
-        if (const auto number = parse_number<std::int64_t>(value)) return *number;
-        if (type.kind == ValueKind::Decimal) {
-            const Stored real = encode_real(value);
-            const double* number = std::get_if<double>(&real);
-            return number != nullptr && format_double(*number) == value ? real : Stored();
-        }
+        const auto number = parse_number<std::int64_t>(value);
+        // A decimal column may one day be widened to a double, which then has to hold all that it has.
+        if (type.kind == ValueKind::Decimal && !std::holds_alternative<double>(encode_real(value))) return {};
+        if (number) return *number;
+        if (type.kind == ValueKind::Decimal) return encode_real(value);
         if (type.kind != ValueKind::WideInt) return {};
     }
     if (!is_utf8(value)) return {};
