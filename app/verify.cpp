@@ -23,13 +23,13 @@ ExitCode outcome_of(std::span<const Verification> tables, bool strict) {
         return table.error && table.error->fault() == Fault::Locked;
     };
     const auto is_wrong = [&](const Verification& table) {
-        return table.verdict == Verdict::Damaged ||
-               (strict &&
-                (table.pending > 0 || table.verdict == Verdict::Pending || table.verdict == Verdict::Unsynced));
+        const bool is_behind =
+            table.pending > 0 || table.verdict == Verdict::Pending || table.verdict == Verdict::Unsynced;
+        return !is_locked(table) && (table.verdict == Verdict::Damaged || (strict && is_behind));
     };
-    if (any(is_locked)) return ExitCode::Locked;
     if (any(is_wrong)) return ExitCode::CheckFailed;
-    return any([](const Verification& table) { return table.error.has_value(); }) ? ExitCode::Failed : ExitCode::Done;
+    if (any([&](const Verification& table) { return table.error && !is_locked(table); })) return ExitCode::Failed;
+    return any(is_locked) ? ExitCode::Locked : ExitCode::Done;
 }
 
 ExitCode run(const Context& context, const VerifyFlags& flags) {

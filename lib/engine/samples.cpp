@@ -29,10 +29,13 @@ public:
     void read_warehouse(TableReader& table) {
         if (keys_.empty()) return;
         const std::vector<ColumnId> columns = layout_.live_columns();
+        Printer printer(Recipe::of(layout_), columns, zone_);
         table.scan_rows(Presence::Live, columns, [&](const RowBatch& values, std::span<const Held> rows) {
             for (std::size_t i = 0; i < rows.size(); ++i) {
-                if (ids_.contains(rows[i].id))
-                    rows_[rows[i].id] = as_values(values, i, columns, layout_.columns.size());
+                if (!ids_.contains(rows[i].id)) continue;
+                rows_[rows[i].id] = as_values(values, i, columns, layout_.columns.size());
+                const Hash key = printer.print(values, i).key;
+                if (keys_.contains(key)) rows_by_key_[key] = rows_[rows[i].id];
             }
         });
         if (layout_.zipper == ZipperState::None) return;
@@ -54,7 +57,8 @@ public:
     }
 
     [[nodiscard]] std::optional<Sample> sample(Damage damage, const Held& held) const {
-        const Values* row = find(rows_, held.id);
+        // Rows that were added by hand may share an id.
+        const Values* row = damage == Damage::Extra ? find(rows_by_key_, held.print.key) : find(rows_, held.id);
         const Values* version = find(versions_, held.id);
         const Values* source = find(source_, held.print.key);
         const Values* named = damage == Damage::Missing ? source : row != nullptr ? row : version;
@@ -67,7 +71,8 @@ public:
                                     (*named)[id] ? std::optional(shown(column.type, *(*named)[id])) : std::nullopt);
         }
         // The open version holds what was read, where the source may have moved on.
-        if (damage == Damage::Different || damage == Damage::WrongOpenVersion) result.columns = differing(row, version);
+        const bool is_about_values = damage == Damage::Different || damage == Damage::WrongOpenVersion;
+        if (is_about_values && layout_.zipper == ZipperState::On) result.columns = differing(row, version);
         if (damage == Damage::Different && result.columns.empty()) result.columns = differing(row, source);
         return result;
     }
@@ -100,6 +105,7 @@ private:
     std::set<RowId> ids_;
     std::set<Hash> keys_;
     std::map<RowId, Values> rows_;
+    std::map<Hash, Values> rows_by_key_;
     std::map<RowId, Values> versions_;
     std::map<Hash, Values> source_;
 };

@@ -38,9 +38,11 @@ public:
           evolution_(evolve(state_, spec, snapshot.schema(), roles_, rules, workspace.zone)),
           recipe_(evolution_.bridge.value_or(Recipe::of(evolution_.layout))),
           source_(snapshot, evolution_.layout, workspace, state_.live_rows),
-          matching_(workspace.budget.chunk_bytes) {}
+          matching_(workspace.budget.chunk_bytes),
+          last_run_(workspace.zone.wall(state_.checkpoint.clock.now)),
+          now_(workspace.zone.wall(snapshot.clock().now)) {}
 
-    Verification run() {
+    VerifiedTable run() {
         if (!std::ranges::includes(state_.layout.live_columns(), recipe_.content)) {
             throw Error(Fault::Failed, "it has no column left in common with its copy; sync it first");
         }
@@ -54,7 +56,8 @@ public:
         result.found = explain(tally_, table_, source_, evolution_.layout, workspace_.zone);
         const bool has_moved_on = result.pending > 0 || !evolution_.changes.empty();
         result.verdict = !result.found.empty() ? Verdict::Damaged : has_moved_on ? Verdict::Pending : Verdict::Ok;
-        return result;
+        const std::int64_t unaccounted = result.count(Damage::Missing) - (unheld_ - born_since_);
+        return {std::move(result), state_.layout.is_history() ? std::max<std::int64_t>(unaccounted, 0) : 0};
     }
 
 private:
@@ -87,19 +90,21 @@ private:
                 return printer.print_all(conformed(rows, widenings, workspace_.zone));
             };
         }
+        Tally foreign;
         tally_ = audit_held(table_, state_, workspace_, across_the_change, [&](const AuditedRow& row) {
+            // Kept out of the matching, where a copy could take the place of the row that it was made from.
+            if (row.health == Health::Foreign) return foreign.add(Damage::Extra, {row.recorded.id, row.actual});
             HeldEntry entry{row.compared, row.recorded.id, row.recorded.print.key, row.health};
             if (row.health == Health::Altered && !evolution_.bridge) entry.print.born = row.recorded.print.born;
             if (row.health != Health::Lost || !evolution_.bridge) matching_.add_held(entry);
         });
+        tally_.entries.merge(foreign.entries);
     }
 
     void judge(const SourceEntry* source, const HeldEntry* held) {
-        const bool is_foreign = held != nullptr && held->health == Health::Foreign;
-        const bool is_ours = held != nullptr && !is_foreign && held->health != Health::Lost;
-        own_rows_ += is_ours ? 1 : 0;
-        if (is_foreign) tally_.add(Damage::Extra, held->held());
-        if (!is_ours) {
+        const bool is_held = held != nullptr && held->health != Health::Lost;
+        own_rows_ += is_held ? 1 : 0;
+        if (!is_held) {
             if (source != nullptr) note_unheld(*source, held != nullptr);
         } else if (held->health == Health::Altered) {
             tally_.add(Damage::Different, held->held());
@@ -113,6 +118,7 @@ private:
     /// The likeliest to be missing, rather than new, are those that left a trace, and then the oldest.
     void note_unheld(const SourceEntry& row, bool left_a_trace) {
         ++unheld_;
+        born_since_ += row.print.born > last_run_ && row.print.born <= now_ ? 1 : 0;
         oldest_unheld_.emplace(left_a_trace ? WallTime::min() : row.stamp, row.key);
         if (oldest_unheld_.size() > Tally::most_samples) oldest_unheld_.erase(std::prev(oldest_unheld_.end()));
     }
@@ -125,9 +131,8 @@ private:
         const Tally::Entry& unsourced = unsourced_.entries[Damage::Extra];
         if (lost > 0) {
             Tally::Entry& missing = tally_.entries[Damage::Missing] = {.count = lost};
-            const WallTime last_run = workspace_.zone.wall(state_.checkpoint.clock.now);
             for (const auto& [stamp, key] : oldest_unheld_) {
-                const bool is_likely = stamp <= last_run || unheld_ <= lost;
+                const bool is_likely = stamp <= last_run_ || unheld_ <= lost;
                 if (is_likely && std::ssize(missing.samples) < lost) missing.samples.push_back({0, {.key = key}});
             }
         }
@@ -147,23 +152,26 @@ private:
     Recipe recipe_;
     SourceRows source_;
     Matching<SourceEntry, HeldEntry> matching_;
+    WallTime last_run_;
+    WallTime now_;
     Tally tally_;
     Tally unsourced_;
     std::int64_t own_rows_ = 0;
     std::int64_t changed_ = 0;
     std::int64_t unheld_ = 0;
+    std::int64_t born_since_ = 0;  ///< unheld history rows that the last run cannot have seen
     std::multiset<std::pair<WallTime, Hash>> oldest_unheld_;
 };
 
 }  // namespace
 
-Verification verify_table(Source& source, Warehouse& warehouse, const TableSpec& spec, const Workspace& workspace) {
+VerifiedTable verify_table(Source& source, Warehouse& warehouse, const TableSpec& spec, const Workspace& workspace) {
     // The warehouse first: whatever is written in between then looks like the source moving on.
     const auto table = warehouse.read(spec.name);
     const auto snapshot = source.open(spec.name);
     if (!table->state()) {
         const std::int64_t rows = snapshot->time_range(nullptr, workspace.zone).rows;
-        return {.table = spec.name, .verdict = Verdict::Unsynced, .source_rows = rows, .pending = rows};
+        return {{.table = spec.name, .verdict = Verdict::Unsynced, .source_rows = rows, .pending = rows}};
     }
     return TableVerify(*table, *snapshot, applied_spec(spec, snapshot->schema()), warehouse.name_rules(), workspace)
         .run();

@@ -6,7 +6,12 @@
 
 namespace gmsync {
 
+struct VerifiedTable {
+    Verification verification;
+    std::int64_t lost_for_good = 0;  ///< missing history rows that the source has lost too
+};
+
 /// Compares the values of one table on both sides, in flat memory. It only reads, and waits for no run.
-Verification verify_table(Source& source, Warehouse& warehouse, const TableSpec& spec, const Workspace& workspace);
+VerifiedTable verify_table(Source& source, Warehouse& warehouse, const TableSpec& spec, const Workspace& workspace);
 
 }  // namespace gmsync

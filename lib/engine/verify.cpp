@@ -24,30 +24,33 @@ public:
             return;
         }
         if (!table.in_source) throw absent_from_source(table.spec.name);
-        result = look(table.spec);
-        if (request_.repair && result.verdict == Verdict::Damaged) repair(table.spec, result);
+        VerifiedTable found = look(table.spec);
+        result = std::move(found.verification);
+        if (request_.repair && result.verdict == Verdict::Damaged) repair(table.spec, found.lost_for_good, result);
     }
 
 private:
-    [[nodiscard]] Verification look(const TableSpec& spec) const {
+    [[nodiscard]] VerifiedTable look(const TableSpec& spec) const {
         return with_retries(usual_retry_pauses,
                             [&](const Error*) { return verify_table(source_, warehouse_, spec, workspace_); });
     }
 
-    void repair(const TableSpec& spec, Verification& result) const {
+    void repair(const TableSpec& spec, std::int64_t lost_for_good, Verification& result) const {
         result.remaining = result.found;
         const TableOptions options{.repair = true, .lock_wait = request_.lock_wait};
         // Removing a row's double, ids and all, takes the row with it; a second round brings it back.
-        for (int round = 0; round < 2 && can_be_mended(*result.remaining); ++round) {
+        for (int round = 0; round < 2 && !result.error && can_be_mended(*result.remaining); ++round) {
             const TableResult synced = with_retries(usual_retry_pauses, [&](const Error*) {
                 return sync_table(source_, warehouse_, spec, options, workspace_);
             });
-            const Verification after = look(spec);
+            const Verification after = look(spec).verification;
             result.remaining = after.found;
             result.pending = after.pending;
             result.pending_schema_changes = after.pending_schema_changes;
-            if (synced.error) throw Error(*synced.error);
+            result.error = synced.error;
         }
+        // The sync has taken the smaller count as its own, so no later look would tell of these.
+        if (lost_for_good > 0) result.remaining->insert({Damage::Missing, {.count = lost_for_good}});
         if (result.remaining->empty()) result.verdict = Verdict::Repaired;
     }
 

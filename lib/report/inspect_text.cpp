@@ -11,6 +11,7 @@ namespace gmsync {
 namespace {
 
 constexpr auto right = TextTable::Align::Right;
+constexpr std::size_t most_absent_named = 12;
 
 std::string in_units(std::int64_t bytes) {
     if (bytes == 0) return "";
@@ -47,7 +48,8 @@ std::string overview(const Inspection& inspection) {
                   table.key.empty() ? "-" : shortened(join(table.key), 32), table.cursor.value_or("-"),
                   with_commas(table.schema->estimated_rows), in_units(table.schema->estimated_bytes), join(notes)});
     }
-    return text.render();
+    const auto is_present = [](const InspectedTable& table) { return table.schema.has_value(); };
+    return std::ranges::any_of(inspection.tables, is_present) ? "\n" + text.render() : "";
 }
 
 std::string roles_of(const std::string& column, const InspectedTable& table) {
@@ -91,12 +93,18 @@ std::string particulars(const InspectedTable& table) {
 
 std::string closing_lines(const Inspection& inspection, Detail detail) {
     const auto count = [&](const auto& test) { return std::ranges::count_if(inspection.tables, test); };
-    const auto absent = count([](const InspectedTable& table) { return !table.schema; });
+    std::vector<std::string> absent;
+    for (const InspectedTable& table : inspection.tables) {
+        if (!table.schema) absent.push_back(table.spec.name);
+    }
     const auto undescribed = count([](const InspectedTable& table) { return table.schema && table.needs_all; });
-    std::string out = count_of(std::ssize(inspection.tables) - absent, "table");
+    std::string out = count_of(std::ssize(inspection.tables) - std::ssize(absent), "table");
     if (undescribed > 0)
         out += fmt::format(", {} of them undescribed (`gmsync sync --all` takes those too)", with_commas(undescribed));
-    if (absent > 0) out += fmt::format("; {} not in the source, or not granted", count_of(absent, "described table"));
+    if (!absent.empty()) {
+        out += fmt::format(".\n{} not in the source, or not granted{}", count_of(std::ssize(absent), "described table"),
+                           absent.size() <= most_absent_named ? ": " + printable(join(absent)) : "");
+    }
     return out + (detail == Detail::Tables
                       ? ".\n`gmsync inspect --table NAME` shows a table's columns, and explains its notes.\n"
                       : ".\n");
@@ -106,7 +114,7 @@ std::string closing_lines(const Inspection& inspection, Detail detail) {
 
 std::string inspect_text(const Inspection& inspection, Detail detail) {
     std::string out =
-        fmt::format("{}: {}, where it is {} {}\n\n{}", printable(inspection.source), printable(inspection.server),
+        fmt::format("{}: {}, where it is {} {}\n{}", printable(inspection.source), printable(inspection.server),
                     format_time(whole_seconds(inspection.clock)), inspection.zone.name(), overview(inspection));
     std::string hindrances;
     for (const InspectedTable& table : inspection.tables) {

@@ -40,8 +40,7 @@ std::vector<std::string> cells_of(const TableStatus& table, const Zone& zone) {
     if (!record.state) return cells;
     const TableState& state = *record.state;
     cells.insert(cells.end(), {describe(table.lag.value()), with_commas(state.live_rows)});
-    if (!state.layout.is_history()) cells.emplace_back();
-    if (state.layout.is_history()) cells.push_back(with_commas(state.gone.count));
+    cells.push_back(state.layout.is_history() ? with_commas(state.gone.count) : "");
     cells.push_back(state.reaches_back_to() ? format_date(*state.reaches_back_to()) : "");
     cells.push_back(state.layout.is_history() ? with_commas(std::ssize(record.gaps)) : "");
     return cells;
@@ -75,6 +74,12 @@ Json table_json(const TableStatus& table, const Zone& zone) {
                          {"problems", Json::array(table.alarms, alarm_json)}});
 }
 
+std::string metric_line(std::string_view name, const std::string& table, std::int64_t value) {
+    const std::string label =
+        replace_all(replace_all(replace_all(repair_utf8(table), "\\", "\\\\"), "\"", "\\\""), "\n", "\\n");
+    return fmt::format("gmsync_{}{{table=\"{}\"}} {}\n", name, label, value);
+}
+
 }  // namespace
 
 std::string status_text(const WarehouseStatus& status) {
@@ -95,7 +100,7 @@ std::string status_text(const WarehouseStatus& status) {
             problems += printable(table.record.table + ": " + explanation(alarm, table, zone)) + "\n";
     }
     for (const std::string& table : status.never_synced) problems += printable(table) + ": it has never been synced\n";
-    if (status.tables.empty() && problems.empty()) problems = "No such table has been synced yet.\n";
+    if (status.tables.empty() && problems.empty()) problems = "None of the chosen tables has been synced yet.\n";
     return fmt::format("{}, the archive of {}, in {}\n\n{}\n{}", printable(status.warehouse),
                        printable(status.binding.source), zone.name(), text.render(),
                        problems.empty() ? "No table has failed, is stale, or has a recent gap.\n" : problems);
@@ -116,14 +121,12 @@ std::string status_metrics(const WarehouseStatus& status) {
                            const std::function<Number(const TableStatus&)>& value) {
         out += fmt::format("# HELP gmsync_{0} {1}\n# TYPE gmsync_{0} gauge\n", name, help);
         for (const TableStatus& table : status.tables) {
-            const std::string label = replace_all(
-                replace_all(replace_all(repair_utf8(table.record.table), "\\", "\\\\"), "\"", "\\\""), "\n", "\\n");
-            if (const Number number = value(table))
-                out += fmt::format("gmsync_{}{{table=\"{}\"}} {}\n", name, label, *number);
+            if (const Number number = value(table)) out += metric_line(name, table.record.table, *number);
         }
     };
     gauge("healthy", "1 unless the table failed, is stale or has a recent gap.",
           [](const auto& t) { return t.alarms.empty() ? 1 : 0; });
+    for (const std::string& table : status.never_synced) out += metric_line("healthy", table, 0);
     gauge("last_run_timestamp_seconds", "When its last run began.",
           [](const auto& t) { return in_seconds(t.record.last_run.started_at.time_since_epoch()); });
     gauge("last_run_ok", "1 if that run succeeded.",

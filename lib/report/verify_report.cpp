@@ -20,9 +20,9 @@ std::string in_words(Damage damage, const Finding& finding) {
     case Damage::Extra: return rows + " that no run put there";
     case Damage::Different: return rows + " with other values than were read";
     case Damage::NoOpenVersion: return rows + " without an open version";
-    case Damage::WrongOpenVersion: return versions + " open with other values than were read";
-    case Damage::StrayOpenVersion: return versions + " open without a row";
-    case Damage::OverlappingVersions: return versions + " beginning before the one before has ended";
+    case Damage::WrongOpenVersion: return count_of(finding.count, "open version") + " with other values than were read";
+    case Damage::StrayOpenVersion: return count_of(finding.count, "open version") + " without a row";
+    case Damage::OverlappingVersions: return versions + " overlapping an earlier one";
     case Damage::MalformedVersion: return versions + " whose dp, dt and times disagree";
     case Damage::GoneRowsAltered:
     case Damage::ClosedVersionsAltered: break;
@@ -40,16 +40,20 @@ std::string sample_line(const Sample& sample) {
     std::vector<std::string> key;
     for (const auto& [column, value] : sample.key) key.push_back(column + "=" + value.value_or("NULL"));
     return "    " + shortened(printable(join(key)), 100) +
-           (sample.columns.empty() ? "" : ": " + printable(join(sample.columns))) + "\n";
+           (sample.columns.empty() ? "" : " differs in " + printable(join(sample.columns))) + "\n";
+}
+
+std::string repair_outcome(const Verification& table, Damage damage) {
+    if (!table.remaining) return "";
+    if (!table.remaining->contains(damage)) return " (repaired)";
+    const std::int64_t left = table.remaining->at(damage).count;
+    return left < table.count(damage) ? fmt::format(" ({} not repaired)", with_commas(left)) : " (not repaired)";
 }
 
 std::string details(const Verification& table) {
     std::string out;
     for (const auto& [damage, finding] : table.found) {
-        const char* outcome = !table.remaining                    ? ""
-                              : table.remaining->contains(damage) ? " (not repaired)"
-                                                                  : " (repaired)";
-        out += fmt::format("  {}{}\n", in_words(damage, finding), outcome);
+        out += fmt::format("  {}{}\n", in_words(damage, finding), repair_outcome(table, damage));
         for (const Sample& sample : finding.samples) out += sample_line(sample);
     }
     for (const auto& [damage, finding] : table.remaining.value_or(Findings())) {
@@ -67,16 +71,18 @@ std::string advice(std::span<const Verification> tables) {
         return !table.remaining && count_damage(table.found, Damage::Missing, Damage::MalformedVersion) > 0;
     };
     const auto is_lasting = [](const Verification& table) {
-        if (table.remaining) return !table.remaining->empty();
+        if (table.remaining && !table.error) return !table.remaining->empty();
         return count_damage(table.found, Damage::GoneRowsAltered, Damage::ClosedVersionsAltered) > 0;
     };
     std::string out;
-    if (any([](const Verification& table) { return table.pending > 0; })) {
+    if (any([](const Verification& table) { return table.verdict == Verdict::Unsynced; }))
+        out += "An unsynced table has no copy yet. `gmsync sync` loads it.\n";
+    if (any([](const Verification& table) { return table.pending > 0 && table.verdict != Verdict::Unsynced; })) {
         out += "Pending rows have changed in the source since the last run. `gmsync sync --full` takes them all in.\n";
     }
     if (any(is_mendable)) out += "`gmsync verify --repair` mends live rows and open versions from the source.\n";
     if (any(is_lasting))
-        out += "What the source no longer has cannot be mended from it; restore that from a backup of the warehouse.\n";
+        out += "Gone rows, closed versions and whatever else the source lacks can only come back from a backup.\n";
     return out;
 }
 
