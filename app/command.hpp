@@ -32,6 +32,7 @@ struct Command {
 
 Command sync_command();
 Command inspect_command();
+Command retention_report_command();
 Command zipper_command();
 Command verify_command();
 Command status_command();

@@ -21,7 +21,8 @@ ExitCode run(int count, const char* const* arguments, Console& console) {
             "Exit codes: 0 done; 1 a server or a table failed; 2 wrong usage, setting or descriptor;\n"
             "3 a check found something; 4 another run held a table for too long.",
         .options = flags.options(),
-        .subcommands = {sync_command(), inspect_command(), zipper_command(), verify_command(), status_command()},
+        .subcommands = {sync_command(), inspect_command(), retention_report_command(), zipper_command(),
+                        verify_command(), status_command()},
     };
     const Command* command = parse_command_line(root, count, arguments);
     if (command == nullptr) return ExitCode::Done;

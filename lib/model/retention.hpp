@@ -1,0 +1,112 @@
+#pragma once
+
+#include "model/read_request.hpp"
+#include "model/table_record.hpp"
+
+namespace gmsync {
+
+/// Why a table holds as much history as it does.
+enum class Cause { NotHistory, Empty, Cleanup, Rebuilt, ShortRetention, NoPurge, Unknown };
+constexpr auto names(Cause /*tag*/) {
+    return std::array{"not_history", "empty", "cleanup", "rebuilt", "short_retention", "no_purge", "unknown"};
+}
+
+/// The evidence that decided a Cause, or why there is none.
+enum class Ground {
+    NotHistory,
+    Empty,
+    HoldsDocumented,
+    SeenPurge,
+    CommonStart,
+    SeenEarlyPurge,
+    Stragglers,
+    OthersReachFurther,
+    HoldsMore,
+    ReachesAsFar,
+    NoSignOfPurge,
+    Unreadable,
+    NoTimeColumn,
+    Undated,
+    Quiet,
+    NothingToCompare,
+    UndocumentedStart,
+};
+
+enum class Risk { Ok, High, Lost };
+constexpr auto names(Risk /*tag*/) {
+    return std::array{"ok", "high", "lost"};
+}
+
+/// What decided a Risk.
+enum class Exposure { NotPurging, Covered, NoArchive, Stale, RecentGap, LosingNow };
+
+/// Where a history table's dated rows lie, those in the future aside.
+struct Extent {
+    WallTime oldest;
+    WallTime floor;
+    WallTime newest;
+    std::int64_t stragglers = 0;
+    std::int64_t rows = 0;  ///< from the floor on
+    /// No later than the oldest row that was made since the last sync; none if there is no such row.
+    std::optional<WallTime> unarchived_from;
+};
+
+/// What was read of one table, in the source and in the warehouse's books.
+struct Holding {
+    TableSpec spec;
+    RunStatus status = RunStatus::Ok;
+    std::optional<std::string> error;
+    std::optional<std::string> range_column;
+    TimeRange range;
+    std::optional<Extent> extent;
+    std::optional<TableState> archive;
+    std::vector<Gap> gaps;  ///< oldest first
+
+    [[nodiscard]] bool is_history() const { return spec.kind == TableKind::History; }
+    [[nodiscard]] bool was_read() const { return status == RunStatus::Ok; }
+    [[nodiscard]] std::optional<Duration> seen_retention() const {
+        return archive ? archive->seen_retention : std::nullopt;
+    }
+    /// Of a history table that is empty, or has dated rows.
+    [[nodiscard]] std::optional<WallTime> floor(WallTime now) const {
+        if (extent) return extent->floor;
+        return is_history() && was_read() && range.rows == 0 ? std::optional(now) : std::nullopt;
+    }
+};
+
+/// Another table, and how far back it reaches.
+struct Witness {
+    std::string table;
+    WallTime floor;
+};
+
+struct Diagnosis {
+    Cause cause = Cause::Unknown;
+    Ground ground = Ground::Unreadable;
+    std::optional<Witness> witness;  ///< where the ground is a comparison
+};
+
+struct Outlook {
+    Risk risk = Risk::Ok;
+    Exposure exposure = Exposure::NotPurging;
+    std::optional<Duration> retention;  ///< the one to plan for; none if the table is not purging
+    std::optional<WallTime> purge_at;   ///< of the oldest unarchived row; in the past if it is overdue
+    Duration sync_period{0};
+};
+
+/// Nothing is judged of a table that was skipped.
+struct TableRetention {
+    Holding holding;
+    Diagnosis diagnosis;
+    Outlook outlook;
+};
+
+struct SiteRetention {
+    std::string source;
+    std::optional<std::string> warehouse;
+    Zone zone;
+    WallTime now;  ///< on the source's clock
+    std::vector<TableRetention> tables;
+};
+
+}  // namespace gmsync

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "model/retention.hpp"
+
+namespace gmsync {
+
+/// What the source's purge threatens, given the `cause` of what the table holds.
+Outlook assess_risk(const Holding& table, Cause cause, const Zone& zone, Instant now);
+
+}  // namespace gmsync

@@ -1,0 +1,112 @@
+#include <cmath>
+#include <variant>
+
+#include "report/csv.hpp"
+#include "report/json.hpp"
+#include "report/retention_narrator.hpp"
+
+// The report for programs. JSON and CSV have the same fields, from one list.
+namespace gmsync {
+namespace {
+
+using Text = std::optional<std::string>;
+using Count = std::optional<std::int64_t>;
+using Days = std::optional<double>;
+
+struct Field {
+    std::string name;
+    std::variant<Text, Count, Days> value;
+};
+
+Text time_text(std::optional<WallTime> time) {
+    return time ? Text(to_the_second(*time)) : std::nullopt;
+}
+
+Days in_days(std::optional<Duration> duration) {
+    if (!duration) return std::nullopt;
+    return std::round(*duration / std::chrono::duration<double>(one_day) * 100) / 100;
+}
+
+std::vector<Field> fields_of(const TableRetention& table, const SiteRetention& site, const Narrator& words) {
+    const Holding& holding = table.holding;
+    const std::optional<TableState>& archive = holding.archive;
+    const bool is_judged = holding.status != RunStatus::Skipped;
+    const auto floor = holding.floor(site.now);
+    const std::int64_t sync_seconds = table.outlook.sync_period / std::chrono::seconds(1);
+    return {{"table", Text(holding.spec.name)},
+            {"status", Text(name_of(holding.status))},
+            {"kind", Text(name_of(holding.spec.kind))},
+            {"incr_field", holding.range_column},
+            {"min_time", time_text(holding.range.oldest)},
+            {"max_time", time_text(holding.range.newest)},
+            {"rows", holding.was_read() ? Count(holding.range.rows) : Count()},
+            {"undated_rows", holding.range_column ? Count(holding.range.rows - holding.range.dated_rows) : Count()},
+            {"floor", time_text(floor)},
+            {"stragglers", holding.extent ? Count(holding.extent->stragglers) : Count()},
+            {"days_held", floor ? in_days(site.now - *floor) : Days()},
+            {"documented_days", in_days(holding.spec.retention.documented())},
+            {"seen_days", in_days(holding.seen_retention())},
+            {"cause", is_judged ? Text(name_of(table.diagnosis.cause)) : Text()},
+            {"evidence", is_judged ? words.paragraph(words.evidence(table)) : Text()},
+            {"risk", is_judged ? Text(name_of(table.outlook.risk)) : Text()},
+            {"sync_period_seconds", is_judged ? Count(sync_seconds) : Count()},
+            {"archived_rows", archive ? Count(archive->live_rows + archive->gone.count) : Count()},
+            {"gone_rows", archive ? Count(archive->gone.count) : Count()},
+            {"history_from", archive ? time_text(archive->reaches_back_to()) : Text()},
+            {"last_sync", archive ? time_text(site.zone.wall(archive->checkpoint.clock.now)) : Text()},
+            {"purge_at", time_text(table.outlook.purge_at)},
+            {"advice", is_judged ? words.paragraph(words.advice(table)) : Text()},
+            {"error", holding.error}};
+}
+
+CsvCell csv_cell(const Text& text) {
+    return text ? CsvCell(*text) : CsvCell();
+}
+
+template <typename Number>
+CsvCell csv_cell(const std::optional<Number>& number) {
+    return number ? CsvCell(fmt::format("{}", *number), CsvCell::Kind::Number) : CsvCell();
+}
+
+}  // namespace
+
+std::string retention_json(const SiteRetention& site, Language language) {
+    const Narrator words(site, language);
+    const auto gap_json = [&](const Gap& gap) {
+        return Json::object({{"start", to_the_second(site.zone.wall(gap.start))},
+                             {"end", to_the_second(site.zone.wall(gap.end))},
+                             {"found_at", to_the_second(site.zone.wall(gap.found_at))}});
+    };
+    const auto table_json = [&](const TableRetention& table) {
+        Json::Members members;
+        for (const Field& field : fields_of(table, site, words))
+            members.emplace_back(field.name, std::visit([](const auto& value) { return Json(value); }, field.value));
+        members.emplace_back("gaps", Json::array(table.holding.gaps, gap_json));
+        return Json::object(members);
+    };
+    return json_document({{"source", site.source},
+                          {"warehouse", site.warehouse},
+                          {"timezone", site.zone.name()},
+                          {"now", to_the_second(site.now)},
+                          {"tables", Json::array(site.tables, table_json)}});
+}
+
+std::string retention_csv(const SiteRetention& site, Language language) {
+    const Narrator words(site, language);
+    std::string out(csv_byte_order_mark);
+    for (const TableRetention& table : site.tables) {
+        std::vector<Field> fields = fields_of(table, site, words);
+        fields.push_back({"gaps", Count(std::ssize(table.holding.gaps))});
+        std::vector<CsvCell> headings;
+        std::vector<CsvCell> cells;
+        for (const Field& field : fields) {
+            headings.emplace_back(field.name);
+            cells.push_back(std::visit([](const auto& value) { return csv_cell(value); }, field.value));
+        }
+        if (&table == &site.tables.front()) out += csv_line(headings);
+        out += csv_line(cells);
+    }
+    return out;
+}
+
+}  // namespace gmsync

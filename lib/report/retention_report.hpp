@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/retention.hpp"
+
+namespace gmsync {
+
+enum class Language { English, Chinese };
+constexpr auto names(Language /*tag*/) {
+    return std::array{"en", "zh"};
+}
+
+std::string retention_text(const SiteRetention& site, Language language);
+/// One page that loads nothing and has no script.
+std::string retention_html(const SiteRetention& site, Language language);
+/// In these two, only the sentences follow the language.
+std::string retention_json(const SiteRetention& site, Language language);
+std::string retention_csv(const SiteRetention& site, Language language);
+
+}  // namespace gmsync
