@@ -24,6 +24,18 @@ TlsServer& wrongly_named() {
     return tls;
 }
 
+/// conda-forge's MySQL 5.7 has yaSSL, to which OpenSSL 3 speaks only when it is told to.
+struct TlsSite : Site {
+    explicit TlsSite(TlsServer& tls) : Site(tls.server) {
+        if (!source.value("SELECT VERSION()").starts_with("5.7")) return;
+        write_file(
+            folder / "openssl.cnf",
+            "openssl_conf = init\n[init]\nssl_conf = ssl\n[ssl]\nsystem_default = old\n"
+            "[old]\nOptions = UnsafeLegacyServerConnect\nMinProtocol = TLSv1\nCipherString = DEFAULT@SECLEVEL=0\n");
+        environment["OPENSSL_CONF"] = folder / "openssl.cnf";
+    }
+};
+
 std::string verifying(const Site& site, const std::string& mode, const Certificate& trusted) {
     return fmt::format("{}?ssl-mode={}&ssl-ca={}", site.source_url(), mode, trusted.authority());
 }
@@ -53,10 +65,11 @@ TEST_CASE_METHOD(Site, "where TLS is required and the server has none, not even 
 
     sync({"--source", source_url(proxy.port()) + "?ssl-mode=PREFERRED"});
     CHECK_THAT(proxy.overheard(), Contains(reader));
+    CHECK_THAT(proxy.overheard(), !Contains(reader_password));
 }
 
 TEST_CASE("a server that offers TLS is spoken to in it, unless that is disabled") {
-    Site site(rightly_named().server);
+    TlsSite site(rightly_named());
     create_notes(site);
     const Proxy proxy(site.source.server().port());
     const std::string url = site.source_url(proxy.port());
@@ -69,7 +82,7 @@ TEST_CASE("a server that offers TLS is spoken to in it, unless that is disabled"
 }
 
 TEST_CASE("a certificate from another authority is refused before logging in") {
-    Site site(rightly_named().server);
+    TlsSite site(rightly_named());
     create_notes(site);
     for (const char* mode : {"VERIFY_CA", "VERIFY_IDENTITY"}) {
         CAPTURE(mode);
@@ -82,7 +95,7 @@ TEST_CASE("a certificate from another authority is refused before logging in") {
 }
 
 TEST_CASE("a certificate for another host fails VERIFY_IDENTITY and passes VERIFY_CA") {
-    Site site(wrongly_named().server);
+    TlsSite site(wrongly_named());
     create_notes(site);
     expect_refused_before_login(site, verifying(site, "VERIFY_IDENTITY", wrongly_named().certificate));
 

@@ -125,17 +125,30 @@ void Connection::require_tls_offer() const {
                 address_, name_of(endpoint_.ssl_mode));
 }
 
+/// Once it is asked for TLS, libmariadb takes the connection for secure, and MySQL 8's login would then send the
+/// password as it is even to a server that offers none. So the first try may only log in the way that never does.
+Connection::Handle Connection::dial_preferring_tls() const {
+    Handle handle = configure(SslMode::Preferred);
+    mysql_optionsv(handle.get(), MARIADB_OPT_RESTRICTED_AUTH, "mysql_native_password");
+    if (dial(handle.get())) return handle;
+    if (mysql_errno(handle.get()) == CR_PLUGIN_NOT_ALLOWED && (handle->server_capabilities & CLIENT_SSL) != 0) {
+        handle = configure(SslMode::Preferred);
+        if (dial(handle.get())) return handle;
+    }
+    // The server has no TLS, or is so old that today's libraries refuse what it has.
+    const unsigned code = mysql_errno(handle.get());
+    if (code != CR_PLUGIN_NOT_ALLOWED && code != CR_SSL_CONNECTION_ERROR) throw connect_error(handle.get());
+    return nullptr;
+}
+
 void Connection::connect() {
     if (endpoint_.ssl_mode >= SslMode::Required) require_tls_offer();
-    Handle handle = configure(endpoint_.ssl_mode);
-    bool connected = dial(handle.get());
-    if (!connected && endpoint_.ssl_mode == SslMode::Preferred &&
-        mysql_errno(handle.get()) == CR_SSL_CONNECTION_ERROR) {
-        // Old servers offer only versions of TLS that today's libraries refuse.
-        handle = configure(SslMode::Disabled);
-        connected = dial(handle.get());
+    const bool prefers = endpoint_.ssl_mode == SslMode::Preferred;
+    Handle handle = prefers ? dial_preferring_tls() : nullptr;
+    if (!handle) {
+        handle = configure(prefers ? SslMode::Disabled : endpoint_.ssl_mode);
+        if (!dial(handle.get())) throw connect_error(handle.get());
     }
-    if (!connected) throw connect_error(handle.get());
     if (endpoint_.ssl_mode >= SslMode::Required && mysql_get_ssl_cipher(handle.get()) == nullptr) {
         throw Error(Fault::Failed, "the server at {} withdrew its offer of TLS; check the network to it", address_);
     }
@@ -198,7 +211,9 @@ std::vector<Result> Connection::collect() {
                 }
             }
         }
-        if (mysql_errno(handle_.get()) != 0 || (more = mysql_next_result(handle_.get())) > 0) throw query_error();
+        if (mysql_errno(handle_.get()) == 0) more = mysql_next_result(handle_.get());
+        // A connection that is cut between two results makes the library say that there are no more.
+        if (more > 0 || mysql_errno(handle_.get()) != 0) throw query_error();
     }
     return results;
 }

@@ -44,6 +44,8 @@ private:
     [[nodiscard]] Handle configure(SslMode mode) const;
     bool dial(st_mysql* handle) const;
     void require_tls_offer() const;
+    /// Null if the server can only be spoken to without.
+    [[nodiscard]] Handle dial_preferring_tls() const;
     void connect();
     void send(const std::string& statements);
     std::vector<Result> collect();
