@@ -52,7 +52,7 @@ void Comparison::take_held(const Held& row, const Print& compared) {
 }
 
 void Comparison::scan_held() {
-    if (!evolution_.bridge) {
+    if (evolution_.stored_prints_serve) {
         held_.scan_prints([&](const Held& row) { take_held(row, row.print); });
         return;
     }

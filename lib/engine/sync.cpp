@@ -17,6 +17,17 @@ struct Connections {
     std::unique_ptr<Warehouse> warehouse;
 };
 
+/// While ALTER TABLE swaps in its copy, the table is missing from the server's list. Opening it waits for that.
+void require_still_there(Source& source, const std::string& table) {
+    try {
+        source.open(table);
+        if (std::ranges::count(source.tables(), table) > 0) return;
+    } catch (const Error& error) {
+        if (error.fault() != Fault::Failed) throw;
+    }
+    throw absent_from_source(table);
+}
+
 class Run {
 public:
     Run(const SyncRequest& request, const SyncPorts& ports)
@@ -69,7 +80,7 @@ private:
         if (std::ranges::none_of(chosen_, is_known)) return;
         if (moves && options_.effect == Effect::Write) first_.warehouse->rebind(source.address(), options_.lock_wait);
         if (!bound) create_warehouse();
-        can_record_ = options_.effect == Effect::Write;
+        is_bound_ = true;
     }
 
     void leave_out_tables_without_zipper() {
@@ -113,7 +124,7 @@ private:
             TableResult& result = results_[index];
             result.table = chosen_[index].spec.name;
             try {
-                if (outage && chosen_[index].in_source) throw Error(*outage);
+                if (outage && (chosen_[index].in_source || chosen_[index].in_warehouse)) throw Error(*outage);
                 result = sync_one(chosen_[index], connections);
             } catch (const Error& error) {
                 result.fail(error);
@@ -129,7 +140,8 @@ private:
 
     TableResult sync_one(const ChosenTable& table, const Connections& connections) {
         if (!table.in_source && !table.in_warehouse) return {.table = table.spec.name, .status = RunStatus::Skipped};
-        if (!table.in_source) throw absent_from_source(table.spec.name);
+        if (!table.in_source && !is_bound_) throw absent_from_source(table.spec.name);
+        if (!table.in_source) require_still_there(*connections.source, table.spec.name);
         return with_retries(request_.retry_pauses, [&](const Error* previous) {
             Workspace workspace{zone_, request_.budget.shared_by(jobs_), throttle_, ports_.progress};
             // It may be the second read that failed, so a retry does without one.
@@ -145,7 +157,7 @@ private:
     }
 
     void record_failure(TableResult& result, Warehouse& warehouse) const {
-        if (!can_record_ || result.error->fault() == Fault::Locked) return;
+        if (!is_bound_ || options_.effect == Effect::DryRun || result.error->fault() == Fault::Locked) return;
         const auto elapsed = std::chrono::duration_cast<Duration>(Stopwatch::now() - clock_read_at_);
         try {
             warehouse.record_failure(result, clock_.now + elapsed);
@@ -162,7 +174,7 @@ private:
     Zone zone_;
     SourceClock clock_;
     Stopwatch::time_point clock_read_at_;
-    bool can_record_ = false;
+    bool is_bound_ = false;
     std::size_t jobs_ = 1;
     std::vector<ChosenTable> chosen_;
     std::vector<TableResult> results_;

@@ -142,9 +142,10 @@ private:
         const bool can_read_again = snapshot_->schema().repeatable_reads;
         Comparison comparison(rows_, *load_, evolution_, survey, workspace_,
                               can_read_again ? workspace_.budget.spool_disk_bytes : UINT64_MAX);
-        // Across a change of columns the values are read in any case, and the prints say nothing.
-        const bool mends = trust == Trust::Nothing && !evolution_.bridge;
-        const Comparison::Totals found = mends ? comparison.compare_and_mend(state()) : comparison.compare_whole();
+        if (trust == Trust::Nothing) load_->remove_doubles();
+        // Where the stored prints no longer serve, the values are read in any case, and nothing tells what they were.
+        const bool mends = trust == Trust::Nothing && evolution_.stored_prints_serve;
+        const Comparison::Totals found = mends ? comparison.compare_and_mend(*last_) : comparison.compare_whole();
         if (found.held != last_->live_rows && trust == Trust::Prints) {
             result().warnings.push_back(
                 {WarningCode::Mended,

@@ -95,12 +95,15 @@ Identity identity_across(const Layout& old, const Layout& next, std::optional<Co
     return converted ? Identity::KeyAndConvertedBirth : Identity::KeyAndBirth;
 }
 
+bool is_respelled(const Layout& old, const Layout& next) {
+    return std::ranges::any_of(old.live_columns(),
+                               [&](ColumnId id) { return old.columns[id].type.kind != next.columns[id].type.kind; });
+}
+
 std::optional<Recipe> bridge_between(const Layout& old, const Layout& next) {
     const Recipe before = Recipe::of(old);
     const Recipe after = Recipe::of(next);
-    const bool respelled = std::ranges::any_of(
-        before.content, [&](ColumnId id) { return old.columns[id].type.kind != next.columns[id].type.kind; });
-    if (before == after && !respelled) return std::nullopt;
+    if (before == after && !is_respelled(old, next)) return std::nullopt;
 
     Recipe bridge;
     std::ranges::set_intersection(before.content, after.content, std::back_inserter(bridge.content));
@@ -154,6 +157,7 @@ Evolution evolve(const TableState& last, const TableSpec& spec, const Schema& sc
     apply_roles(next.layout, spec, schema, roles);
     next.layout.key_has_changed = old.key_has_changed || Recipe::of(old).key != Recipe::of(next.layout).key;
     next.bridge = bridge_between(old, next.layout);
+    next.stored_prints_serve = !next.bridge || (next.bridge == Recipe::of(old) && !is_respelled(old, next.layout));
     next.identity = identity_across(old, next.layout, next.bridge ? next.bridge->age : next.layout.age);
     if (!next.changes.empty()) {
         ++next.layout.version;

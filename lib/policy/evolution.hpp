@@ -15,9 +15,11 @@ struct Evolution {
     /// `new_column:NAME:TYPE`, `drop_column:NAME` and `change_column:NAME:TYPE`; none for a new table.
     std::vector<std::string> changes;
     std::vector<Warning> warnings;
-    /// Set if the stored prints cannot be compared with new ones. Both sides are then printed from their values, by
-    /// this recipe, which uses only the columns that they share.
+    /// Set if the stored prints cannot be compared with new ones. Both sides are then compared by this recipe, which
+    /// uses only the columns that they share.
     std::optional<Recipe> bridge;
+    /// Whether the stored prints are by the recipe that is compared, as when columns were only added.
+    bool stored_prints_serve = true;
     Identity identity = Identity::Key;  ///< of rows in this run
     /// A dropped column is back, so even rows where it is NULL have to be filled.
     bool column_returned = false;

@@ -58,6 +58,8 @@ public:
     virtual std::vector<std::string> stored_names() = 0;
     /// A row id to number new rows from: `last`, unless someone else has since put in rows that would be in the way.
     virtual RowId last_taken_id(RowId last) = 0;
+    /// Leaves one row of those that someone has copied, id and all.
+    virtual void remove_doubles() = 0;
     /// Creates the table, or grows it, to this layout, before any row is touched. Returns the layout with the types
     /// in which the columns are really stored.
     virtual Layout reshape(const Layout& wanted) = 0;

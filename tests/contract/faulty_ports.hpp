@@ -117,6 +117,7 @@ public:
     [[nodiscard]] const std::optional<TableState>& state() const override { return inner_->state(); }
     std::vector<std::string> stored_names() override { return step("stored_names").stored_names(); }
     RowId last_taken_id(RowId last) override { return step("last_taken_id").last_taken_id(last); }
+    void remove_doubles() override { step("remove_doubles").remove_doubles(); }
     Layout reshape(const Layout& wanted) override { return step("reshape").reshape(wanted); }
     std::vector<Warning> warnings() override { return step("warnings").warnings(); }
 

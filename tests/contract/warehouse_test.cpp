@@ -330,8 +330,9 @@ TEST_CASE_METHOD(WarehouseContract, "a reader that a widening overtakes never fi
     const auto reader = other->read("card");
     state.layout.columns[0].type = {ValueKind::Text};
     begin()->commit({state});
-    const auto fault = fault_of([&] { CHECK(scan(*reader, both_columns) == first_cards); });
-    if (fault) CHECK(fault == Fault::Transient);
+    bool found_the_cards = false;
+    const auto fault = fault_of([&] { found_the_cards = scan(*reader, both_columns) == first_cards; });
+    CHECK((found_the_cards || fault == Fault::Transient));
 }
 
 TEST_CASE_METHOD(WarehouseContract, "a load ends with its connection, and the warehouse connects again") {

@@ -77,6 +77,13 @@ std::optional<std::string> PostgresDialect::literal(ColumnType type, const std::
     return quote_text(type.kind == ValueKind::Binary ? "\\x" + to_hex(value) : value);
 }
 
+std::string PostgresDialect::remove_doubles(const std::string& name) const {
+    return fmt::format(
+        "DELETE FROM {0} AS t USING {0} AS o WHERE o._gm_key = t._gm_key AND o._gm_id = t._gm_id AND t._gm_id > 0 AND "
+        "o.ctid < t.ctid",
+        table(name));
+}
+
 std::string PostgresDialect::numbers(const std::string& comma_list) const {
     return "unnest(CAST('{" + comma_list + "}' AS bigint[])) AS k(value)";
 }

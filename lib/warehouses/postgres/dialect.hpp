@@ -29,6 +29,7 @@ public:
     [[nodiscard]] std::string replace_view(const std::string& name, const std::string& sql) const override;
     [[nodiscard]] std::string row_index() const override { return "(_gm_key, _gm_id)"; }
     [[nodiscard]] std::string key_index(std::span<const sql::Field> key) const override;
+    [[nodiscard]] std::string remove_doubles(const std::string& name) const override;
     [[nodiscard]] std::string empty_table(const std::string& sql) const override { return "TRUNCATE " + sql; }
 
     [[nodiscard]] std::optional<std::string> literal(ColumnType type, const std::string& value,

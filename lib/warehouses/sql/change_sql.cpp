@@ -105,8 +105,8 @@ public:
     }
 
     [[nodiscard]] std::string lacks_open_version() const {
-        return fmt::format("NOT EXISTS (SELECT 1 FROM {} AS z WHERE {} AND z.dp <> 'EXPIRED')", versions_,
-                           is_its_version);
+        return fmt::format("NOT EXISTS (SELECT 1 FROM {} AS z WHERE {} AND (z.dp <> 'EXPIRED' OR z.end_time = '{}'))",
+                           versions_, is_its_version, format_date(end_of_time));
     }
 
     [[nodiscard]] std::string close_outdated(WallTime boundary) const {

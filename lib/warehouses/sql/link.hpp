@@ -110,6 +110,8 @@ public:
     /// What follows `CREATE INDEX name ON table`, to find rows by `_gm_key` and `_gm_id`, or by the source's key.
     [[nodiscard]] virtual std::string row_index() const = 0;
     [[nodiscard]] virtual std::string key_index(std::span<const Field> key) const = 0;
+    /// Of rows with the same `_gm_key` and `_gm_id`; empty where there can be none.
+    [[nodiscard]] virtual std::string remove_doubles(const std::string& name) const = 0;
     [[nodiscard]] virtual std::string empty_table(const std::string& sql) const = 0;
 
     /// Of a canonical value; none if a column of this type cannot hold it.

@@ -61,6 +61,8 @@ public:
         return std::max<RowId>(last, std::stoll(highest.at(0).at(0).value_or("0")));
     }
 
+    void remove_doubles() override { database_.execute_all({database_.dialect.remove_doubles(layout_.name)}); }
+
     Layout reshape(const Layout& wanted) override {
         Reshaped shape{wanted};
         if (state_) {

@@ -46,6 +46,7 @@ public:
     [[nodiscard]] std::string key_index(std::span<const sql::Field> key) const override {
         return "(" + sql::name_list(key.first(std::min(key.size(), sql::most_index_columns))) + ")";
     }
+    [[nodiscard]] std::string remove_doubles(const std::string& /*name*/) const override { return ""; }
     [[nodiscard]] std::string empty_table(const std::string& sql) const override { return "DELETE FROM " + sql; }
 
     [[nodiscard]] std::optional<std::string> literal(ColumnType type, const std::string& value,
