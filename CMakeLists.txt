@@ -12,6 +12,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
 option(GMSYNC_TESTS "Build the tests" ON)
 option(GMSYNC_WERROR "Treat warnings as errors" OFF)
+set(GMSYNC_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
 find_program(CCACHE ccache)
 if(CCACHE)
@@ -21,6 +22,12 @@ endif()
 # g++ 12 reports false overlaps in std::string (-Wrestrict); designated initialisers leave members at their defaults.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-restrict
                     -Wno-missing-field-initializers $<$<BOOL:${GMSYNC_WERROR}>:-Werror>)
+
+if(GMSYNC_SANITIZE)
+    set(sanitizer_options -fsanitize=${GMSYNC_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1
+                          -D_GLIBCXX_ASSERTIONS)
+    add_link_options(-fsanitize=${GMSYNC_SANITIZE})
+endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Library.cmake)

@@ -6,32 +6,42 @@ add_compile_options(-O0)
 add_compile_definitions(CATCH_CONFIG_ENABLE_OPTIONAL_STRINGMAKER CATCH_CONFIG_ENABLE_PAIR_STRINGMAKER)
 
 add_subdirectory(support)
+add_subdirectory(fuzz)
 
-# Makes folder NAME the executable NAME_tests, linked to those of the PRODUCT libraries that exist. Each file is
-# one ctest test: files run side by side, and each starts its servers once.
+set(GMSYNC_TEST_MYSQL_SERVERS "" CACHE STRING "MySQL servers to run the scenarios against too, as VERSION=/path/to/mysqld;…")
+
+# Makes folder NAME the executable NAME_tests. With PRODUCT libraries it tests those; without, the gmsync binary.
+# Each file is one ctest test: files run side by side, and each starts its servers once.
 function(gmsync_tests name)
-    cmake_parse_arguments(PARSE_ARGV 1 with "" "" "LIBRARIES;PRODUCT")
+    cmake_parse_arguments(PARSE_ARGV 1 with "" "" "LIBRARIES;PRODUCT;SERVERS")
     file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
-    if(NOT sources)
-        return()
-    endif()
     add_executable(${name}_tests ${sources})
     target_include_directories(${name}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-    target_link_libraries(${name}_tests PRIVATE test_main ${with_LIBRARIES})
-    foreach(library IN LISTS with_PRODUCT)
-        target_link_libraries(${name}_tests PRIVATE $<TARGET_NAME_IF_EXISTS:gmsync_${library}>)
-    endforeach()
+    list(TRANSFORM with_PRODUCT PREPEND gmsync_)
+    target_link_libraries(${name}_tests PRIVATE test_main ${with_LIBRARIES} ${with_PRODUCT})
+    if(with_PRODUCT)
+        target_compile_options(${name}_tests PRIVATE ${sanitizer_options})
+    else()
+        add_dependencies(${name}_tests gmsync)
+    endif()
+
+    list(FILTER sources INCLUDE REGEX "_test.cpp$")
     foreach(source IN LISTS sources)
         cmake_path(GET source STEM stem)
-        add_test(NAME ${name}/${stem} COMMAND ${name}_tests --filenames-as-tags "[#${stem}]")
+        set(command ${name}_tests --filenames-as-tags "[#${stem}]$<$<BOOL:${GMSYNC_SANITIZE}>:~[memory]>")
+        add_test(NAME ${name}/${stem} COMMAND ${command})
         set_tests_properties(${name}/${stem} PROPERTIES LABELS ${name} TIMEOUT 900)
+        foreach(server IN LISTS with_SERVERS)
+            string(REGEX MATCH "^([^=]+)=(.+)$" parts ${server})
+            add_test(NAME mysql-${CMAKE_MATCH_1}/${stem} COMMAND ${command})
+            set_tests_properties(mysql-${CMAKE_MATCH_1}/${stem} PROPERTIES
+                LABELS mysql-${CMAKE_MATCH_1} TIMEOUT 900 ENVIRONMENT GMSYNC_TEST_MYSQLD=${CMAKE_MATCH_2})
+        endforeach()
     endforeach()
 endfunction()
 
 gmsync_tests(unit LIBRARIES rapidcheck PRODUCT model policy engine config report)
 gmsync_tests(contract LIBRARIES test_support rapidcheck
              PRODUCT engine source_mysql source_sqlite warehouse_sqlite warehouse_postgres config)
-gmsync_tests(scenario LIBRARIES test_support)
-if(TARGET gmsync)
-    add_dependencies(scenario_tests gmsync)
-endif()
+gmsync_tests(scenario LIBRARIES test_support SERVERS ${GMSYNC_TEST_MYSQL_SERVERS})
+gmsync_tests(soak LIBRARIES test_support)

@@ -2,7 +2,7 @@
 
 using namespace support;
 
-TEST_CASE_METHOD(Site, "memory does not grow with a table") {
+TEST_CASE_METHOD(Site, "memory does not grow with a table", "[memory]") {
     constexpr std::int64_t limit = std::int64_t{128} << 20;
     describe("bulk", R"({"zipper": false})");
     source.run("CREATE TABLE bulk (id INT PRIMARY KEY, body TEXT) ENGINE = MyISAM");

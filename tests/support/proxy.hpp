@@ -26,6 +26,7 @@ public:
     /// Ends the faults; silent connections carry on where they stopped.
     void mend();
     void wait_until_silent() const;
+    [[nodiscard]] bool is_silent() const { return fell_silent_; }
 
     [[nodiscard]] int connections() const { return connections_; }
     [[nodiscard]] int cuts() const { return cuts_; }

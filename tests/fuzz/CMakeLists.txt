@@ -1,0 +1,13 @@
+# Under the `fuzz` preset each file is a libFuzzer program. Otherwise they are only compiled, to keep them from rotting.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    if(GMSYNC_SANITIZE MATCHES fuzzer)
+        add_executable(${name} ${source})
+        target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(${name} OBJECT ${source})
+    endif()
+    target_compile_options(${name} PRIVATE ${sanitizer_options})
+    target_link_libraries(${name} PRIVATE gmsync_config)
+endforeach()
