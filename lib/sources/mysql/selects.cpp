@@ -62,7 +62,10 @@ std::string is_recent(const Since& since, const Zone& zone) {
 
 /// Dates such as 2026-00-15 and 2026-03-00 sort between one month's end and the next one's start, where an index
 /// can find them: at the turn of each year since 1970, and of each recent month.
-std::string is_between_months(const std::string& name, WallTime recent) {
+std::string is_between_months(const SourceColumn& column, WallTime recent) {
+    // The month's last moment has no more digits than the column, or MySQL would round it up into the next month.
+    Duration tick = seconds(1);
+    for (int digit = 0; digit < column.type.scale; ++digit) tick /= 10;
     const year_month_day today(floor<days>(recent));
     const year_month last = today.year() / today.month() + months(1);
     std::vector<std::string> ranges;
@@ -70,7 +73,9 @@ std::string is_between_months(const std::string& name, WallTime recent) {
         if (month.month() != January && last - month > months(12)) continue;
         const WallTime start = local_days(month / 1);
         ranges.push_back(
-            fmt::format("({0} > '{1}' AND {0} < '{2}')", name, format_time(start - Duration(1)), format_date(start)));
+            fmt::format("({0} > '{1}' AND {0} < '{2}')", quote_name(column.name),
+                        column.type.kind == ValueKind::Date ? format_date(start - tick) : format_time(start - tick),
+                        format_date(start)));
     }
     return join(ranges, " OR ");
 }
@@ -84,7 +89,7 @@ std::string is_empty(const Since& cursor, bool by_range) {
     if (column.nullable) condition += fmt::format(" OR {} IS NULL", name);
     if (column.type.kind == ValueKind::Timestamp) return condition;
     return condition + " OR " +
-           (by_range ? is_between_months(name, cursor.time)
+           (by_range ? is_between_months(column, cursor.time)
                      : fmt::format("MONTH({0}) = 0 OR DAYOFMONTH({0}) = 0", name));
 }
 
