@@ -76,7 +76,7 @@ TEST_CASE_METHOD(SqliteSite, "missing rights are findings") {
     source.run("CREATE TABLE memo (id INT PRIMARY KEY)");
     sync({"--all"});
     const std::string account = source.create_reader("narrow", {"note"});
-    source.run(fmt::format("GRANT INSERT ON job TO {}", account));
+    source.run(fmt::format("GRANT INSERT ON job TO {}@'127.0.0.1'", account));
     environment["GMSYNC_SOURCE"] = source.url_for(account + ":narrow", source.server().port());
 
     const json document = audit(*this, {"inspect", "--check"}, 3);
