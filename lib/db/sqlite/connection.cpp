@@ -29,6 +29,8 @@ int open_without_trace(const char* path, int flags, int mode) {
 void configure_library() {
     // Counting its memory makes SQLite take a lock for every allocation.
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    // It would map the files in which it sorts an index, and so take memory in step with the table.
+    sqlite3_config(SQLITE_CONFIG_MMAP_SIZE, sqlite3_int64{0}, sqlite3_int64{0});
     sqlite3_vfs* files = sqlite3_vfs_find(nullptr);
     if (files->iVersion < 3 || files->xSetSystemCall == nullptr) return;
     files->xSetSystemCall(files, "open", reinterpret_cast<sqlite3_syscall_ptr>(open_without_trace));

@@ -84,8 +84,12 @@ std::string PostgresDialect::remove_doubles(const std::string& name) const {
         table(name));
 }
 
-std::string PostgresDialect::numbers(const std::string& comma_list) const {
-    return "unnest(CAST('{" + comma_list + "}' AS bigint[])) AS k(value)";
+std::string PostgresDialect::rows_by_key(const std::string& name, const std::string& comma_list) const {
+    // OFFSET keeps the planner from starting with another condition, which without statistics it takes to be rare.
+    return fmt::format(
+        "unnest(CAST('{{{}}}' AS bigint[])) AS k(value), LATERAL (SELECT * FROM {} WHERE _gm_key = k.value OFFSET 0) "
+        "AS t",
+        comma_list, table(name));
 }
 
 std::string PostgresDialect::json_without(const std::string& sql, std::span<const std::string> names) const {

@@ -37,7 +37,7 @@ public:
     [[nodiscard]] std::string boundary(WallTime time) const override { return "timestamp '" + format_time(time) + "'"; }
     [[nodiscard]] std::string day_of(const std::string& sql) const override { return "CAST(" + sql + " AS date)"; }
     [[nodiscard]] std::string day_after(const std::string& sql) const override { return "(" + sql + " + 1)"; }
-    [[nodiscard]] std::string numbers(const std::string& comma_list) const override;
+    [[nodiscard]] std::string rows_by_key(const std::string& name, const std::string& comma_list) const override;
     [[nodiscard]] std::string json_without(const std::string& sql, std::span<const std::string> names) const override;
     [[nodiscard]] std::string json_union(const std::string& sql, const std::string& other_sql) const override;
     [[nodiscard]] std::string json_renamed(const std::string& sql, const std::string& from,

@@ -120,8 +120,9 @@ public:
     [[nodiscard]] virtual std::string boundary(WallTime time) const = 0;
     [[nodiscard]] virtual std::string day_of(const std::string& sql) const = 0;
     [[nodiscard]] virtual std::string day_after(const std::string& sql) const = 0;
-    /// A table `k`, whose column `value` holds these numbers.
-    [[nodiscard]] virtual std::string numbers(const std::string& comma_list) const = 0;
+    /// For a FROM clause: as `t`, the rows of a table whose `_gm_key` is one of these numbers. They have to be looked
+    /// up by that index, whatever else is asked of them.
+    [[nodiscard]] virtual std::string rows_by_key(const std::string& name, const std::string& comma_list) const = 0;
     /// JSON objects, of which NULL is the empty one: one less some members, and the union of two.
     [[nodiscard]] virtual std::string json_without(const std::string& sql,
                                                    std::span<const std::string> names) const = 0;

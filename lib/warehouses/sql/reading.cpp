@@ -24,12 +24,13 @@ std::string Reading::is_present(Presence presence, std::string_view column) cons
     return fmt::format("t.{} IS {}NULL", column, presence == Presence::Live ? "" : "NOT ");
 }
 
-std::string key_table(const Dialect& dialect, std::span<const Hash> keys) {
+std::string rows_of(const Dialect& dialect, const std::string& table, std::span<const Hash> keys) {
+    if (keys.empty()) return dialect.table(table) + " AS t";
     std::set<std::int64_t> distinct;
     for (const Hash key : keys) distinct.insert(key.first);
     std::vector<std::string> numbers;
     for (const std::int64_t number : distinct) numbers.push_back(std::to_string(number));
-    return dialect.numbers(join(numbers, ","));
+    return dialect.rows_by_key(table, join(numbers, ","));
 }
 
 void Reading::scan_prints(const std::function<void(const Held&)>& sink) const {
@@ -61,13 +62,10 @@ void Reading::scan_rows(Presence presence, std::span<const ColumnId> columns, co
 void Reading::scan_gone(std::span<const Hash> keys, const std::function<void(const GoneRow&)>& sink) const {
     constexpr std::size_t first_value = 3;
     const std::vector<ColumnId> columns = layout_.all_columns();
-    const std::string table = database_.dialect.table(layout_.name);
     const std::string select =
-        fmt::format("SELECT t._gm_id, t._gm_gone_at, t._gm_gone_reason, {} FROM {} t._gm_gone_at IS NOT NULL",
+        fmt::format("SELECT t._gm_id, t._gm_gone_at, t._gm_gone_reason, {} FROM {} WHERE t._gm_gone_at IS NOT NULL",
                     name_list(data_fields(Part::Rows, layout_, columns) + raw_field, "t."),
-                    keys.empty() ? table + " AS t WHERE"
-                                 : fmt::format("{} CROSS JOIN {} AS t WHERE t._gm_key = k.value AND",
-                                               key_table(database_.dialect, keys), table));
+                    rows_of(database_.dialect, layout_.name, keys));
     GoneRow gone{.values = Values(columns.size())};
     database_.link.stream(select, [&](Record& row) {
         gone.id = row.integer(0);
@@ -85,13 +83,12 @@ std::vector<Held> Reading::lookup(Presence presence, std::span<const Hash> keys)
     const std::set<Hash> wanted(keys.begin(), keys.end());
     std::vector<Held> found;
     // Asking for the reason, which has no index, keeps a planner from preferring the index of live rows.
-    database_.link.stream(fmt::format("SELECT {} FROM {} CROSS JOIN {} AS t WHERE t._gm_key = k.value AND {}",
-                                      held_columns(), key_table(database_.dialect, keys),
-                                      database_.dialect.table(layout_.name), is_present(presence, "_gm_gone_reason")),
-                          [&](Record& row) {
-                              if (const Held held = read_held(row); wanted.contains(held.print.key))
-                                  found.push_back(held);
-                          });
+    database_.link.stream(
+        fmt::format("SELECT {} FROM {} WHERE {}", held_columns(), rows_of(database_.dialect, layout_.name, keys),
+                    is_present(presence, "_gm_gone_reason")),
+        [&](Record& row) {
+            if (const Held held = read_held(row); wanted.contains(held.print.key)) found.push_back(held);
+        });
     return found;
 }
 
@@ -99,10 +96,9 @@ std::map<Hash, WallTime> Reading::last_boundaries(std::span<const Hash> keys, st
     std::map<Hash, WallTime> boundaries;
     if (keys.empty()) return boundaries;
     database_.link.stream(
-        fmt::format("SELECT z._gm_key, z._gm_key2, MAX(CASE WHEN z.dp = 'EXPIRED' AND z._gm_seq < {0} THEN z.end_time "
-                    "ELSE z.start_time END) FROM {1} CROSS JOIN {2} AS z "
-                    "WHERE z._gm_key = k.value AND z._gm_opened_seq < {0} GROUP BY z._gm_key, z._gm_key2",
-                    seq, key_table(database_.dialect, keys), database_.dialect.table(layout_.zip_name())),
+        fmt::format("SELECT t._gm_key, t._gm_key2, MAX(CASE WHEN t.dp = 'EXPIRED' AND t._gm_seq < {0} THEN t.end_time "
+                    "ELSE t.start_time END) FROM {1} WHERE t._gm_opened_seq < {0} GROUP BY t._gm_key, t._gm_key2",
+                    seq, rows_of(database_.dialect, layout_.zip_name(), keys)),
         [&](Record& row) {
             if (const auto time = read_boundary(row, 2)) boundaries[{row.integer(0), row.integer(1)}] = *time;
         });

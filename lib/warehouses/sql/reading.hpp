@@ -5,8 +5,8 @@
 
 namespace gmsync::sql {
 
-/// For a FROM clause: a table `k`, whose column `value` holds the first halves of these keys.
-std::string key_table(const Dialect& dialect, std::span<const Hash> keys);
+/// For a FROM clause: a table as `t`; if there are keys, only its rows whose keys share their first half with one.
+std::string rows_of(const Dialect& dialect, const std::string& table, std::span<const Hash> keys);
 
 /// One table's rows and versions, read within whatever transaction is open.
 class Reading {

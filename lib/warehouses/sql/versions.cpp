@@ -13,14 +13,13 @@ std::string condition_of(const Database& database, const Layout& layout, const V
         in_force.push_back(fmt::format("(start_time <= {0} AND end_time > {0})", database.dialect.boundary(time)));
     }
     std::string condition = in_force.empty() ? "1 = 1" : join(in_force, " <> ");
-    if (!filter.keys.empty()) condition += " AND z._gm_key = k.value";
     if (filter.closed_in_seq)
-        condition += fmt::format(" AND z.dp = 'EXPIRED' AND z._gm_seq = {}", *filter.closed_in_seq);
+        condition += fmt::format(" AND t.dp = 'EXPIRED' AND t._gm_seq = {}", *filter.closed_in_seq);
     for (const ColumnValue& equal : filter.equal) {
         const Column& column = layout.columns[equal.column];
         if (column.stored != column.type) continue;
         if (const auto literal = database.dialect.literal(column.stored, equal.value, database.zone)) {
-            condition += fmt::format(" AND z.{} = {}", quote_name(column.zip_name), *literal);
+            condition += fmt::format(" AND t.{} = {}", quote_name(column.zip_name), *literal);
         }
     }
     return condition;
@@ -47,13 +46,11 @@ void scan_versions(const Database& database, const Layout& layout, const Version
     const std::vector<Field> own = version_fields();
     std::vector<Field> key = data_fields(Part::Versions, layout, layout.identifying_columns());
     key.resize(std::min(key.size(), most_index_columns));
-    std::string select =
-        fmt::format("SELECT {} FROM {}{} AS z WHERE {}",
-                    name_list(own + data_fields(Part::Versions, layout, columns) + raw_field, "z."),
-                    filter.keys.empty() ? "" : key_table(database.dialect, filter.keys) + " CROSS JOIN ",
-                    database.dialect.table(layout.zip_name()), condition_of(database, layout, filter));
+    std::string select = fmt::format(
+        "SELECT {} FROM {} WHERE {}", name_list(own + data_fields(Part::Versions, layout, columns) + raw_field, "t."),
+        rows_of(database.dialect, layout.zip_name(), filter.keys), condition_of(database, layout, filter));
     if (filter.order == VersionOrder::ByKey) {
-        select += fmt::format(" ORDER BY {}, z._gm_key, z._gm_key2, z.start_time, z._gm_id", name_list(key, "z."));
+        select += fmt::format(" ORDER BY {}, t._gm_key, t._gm_key2, t.start_time, t._gm_id", name_list(key, "t."));
     }
     database.link.stream(select, [&](Record& row) {
         Version version{.id = row.integer(4),

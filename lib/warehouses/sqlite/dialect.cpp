@@ -61,8 +61,8 @@ public:
     [[nodiscard]] std::string boundary(WallTime time) const override { return quote_text(boundary_text(time)); }
     [[nodiscard]] std::string day_of(const std::string& sql) const override { return "substr(" + sql + ", 1, 10)"; }
     [[nodiscard]] std::string day_after(const std::string& sql) const override { return "date(" + sql + ", '+1 day')"; }
-    [[nodiscard]] std::string numbers(const std::string& comma_list) const override {
-        return "json_each('[" + comma_list + "]') AS k";
+    [[nodiscard]] std::string rows_by_key(const std::string& name, const std::string& comma_list) const override {
+        return fmt::format("json_each('[{}]') AS k CROSS JOIN {} AS t ON t._gm_key = k.value", comma_list, table(name));
     }
 
     // A JSON path cannot spell every name, so these go by members.

@@ -121,7 +121,8 @@ private:
         if (!connection_) {
             auto opened = std::make_unique<Connection>(endpoint_.path, Access::ReadWrite, trace_);
             opened->execute(
-                "PRAGMA synchronous = FULL; PRAGMA cache_size = -16384; PRAGMA journal_size_limit = 67108864");
+                "PRAGMA synchronous = FULL; PRAGMA cache_size = -8192; PRAGMA threads = 2; PRAGMA journal_size_limit = "
+                "67108864");
             connection_ = std::move(opened);
         }
         return *connection_;
