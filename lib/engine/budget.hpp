@@ -4,12 +4,14 @@
 #include <cstdint>
 
 #include "model/row_batch.hpp"
+#include "policy/paging.hpp"
 
 namespace gmsync {
 
 /// One job's share of the memory that all jobs may use together, whatever the size of their tables.
 struct Budget {
     BatchLimit batch;
+    PageSizes pages;
     std::size_t queued_batches = 4;
     std::size_t chunk_bytes = std::size_t{32} << 10U;  ///< that each of a few hundred partitions holds in memory
     std::size_t spool_memory_bytes = std::size_t{8} << 20U;

@@ -2,8 +2,13 @@
 
 namespace gmsync {
 
-SourceRows::SourceRows(Snapshot& snapshot, const Layout& layout, const Workspace& workspace, std::int64_t expected_rows)
-    : snapshot_(snapshot), workspace_(workspace), expected_rows_(expected_rows), ids_(layout.live_columns()) {
+SourceRows::SourceRows(Snapshot& snapshot, const Layout& layout, const Workspace& workspace, std::int64_t expected_rows,
+                       std::int64_t loaded_rows)
+    : snapshot_(snapshot),
+      workspace_(workspace),
+      expected_rows_(expected_rows),
+      loaded_rows_(loaded_rows),
+      ids_(layout.live_columns()) {
     for (const ColumnId id : ids_) {
         sources_.push_back(snapshot.schema().find(layout.columns[id].source_name));
         widenings_.push_back({sources_.back()->type, layout.columns[id].type});
@@ -12,8 +17,16 @@ SourceRows::SourceRows(Snapshot& snapshot, const Layout& layout, const Workspace
 }
 
 void SourceRows::read(std::vector<Since> recent, std::string_view activity, const BatchSink& sink) const {
-    Progress progress{schema().table, activity, 0, recent.empty() ? expected_rows_ : 0};
-    ReadRequest request{sources_, std::move(recent), workspace_.zone, workspace_.budget.batch};
+    const Progress progress{schema().table, activity, 0, recent.empty() ? expected_rows_ : 0};
+    read({sources_, std::move(recent), workspace_.zone, workspace_.budget.batch}, progress, sink);
+}
+
+void SourceRows::read_page(const std::optional<Page>& page, const BatchSink& sink) const {
+    read({sources_, {}, workspace_.zone, workspace_.budget.batch, page},
+         {schema().table, "loading", loaded_rows_, expected_rows_}, sink);
+}
+
+void SourceRows::read(ReadRequest request, Progress progress, const BatchSink& sink) const {
     request.limit.rows = workspace_.throttle.batch_rows(request.limit.rows);
     workspace_.report(progress);
     snapshot_.read(request, [&](RowBatch&& rows) {

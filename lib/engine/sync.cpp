@@ -142,18 +142,9 @@ private:
         if (!table.in_source && !table.in_warehouse) return {.table = table.spec.name, .status = RunStatus::Skipped};
         if (!table.in_source && !is_bound_) throw absent_from_source(table.spec.name);
         if (!table.in_source) require_still_there(*connections.source, table.spec.name);
-        return with_retries(request_.retry_pauses, [&](const Error* previous) {
-            Workspace workspace{zone_, request_.budget.shared_by(jobs_), throttle_, ports_.progress};
-            // It may be the second read that failed, so a retry does without one.
-            if (previous != nullptr) workspace.budget.spool_disk_bytes = UINT64_MAX;
-            TableResult result =
-                sync_table(*connections.source, *connections.warehouse, table.spec, options_, workspace);
-            if (previous != nullptr) {
-                result.warnings.push_back(
-                    {WarningCode::Retried, fmt::format("it took another try: {}", previous->what())});
-            }
-            return result;
-        });
+        const Workspace workspace{zone_, request_.budget.shared_by(jobs_), throttle_, ports_.progress};
+        return sync_table(*connections.source, *connections.warehouse, table.spec, options_, workspace,
+                          request_.retry_pauses);
     }
 
     void record_failure(TableResult& result, Warehouse& warehouse) const {

@@ -1,7 +1,9 @@
 #include "engine/table_sync.hpp"
 
+#include <algorithm>
+
 #include "engine/comparison.hpp"
-#include "engine/read_ahead.hpp"
+#include "engine/first_load.hpp"
 #include "engine/seals.hpp"
 #include "model/text.hpp"
 #include "policy/read_plan.hpp"
@@ -9,20 +11,13 @@
 namespace gmsync {
 namespace {
 
-struct PrintedRows {
-    RowBatch rows;
-    std::vector<Print> prints;
-
-    [[nodiscard]] std::size_t bytes() const { return rows.bytes(); }
-};
-
 /// What a whole comparison takes on trust of the warehouse.
 enum class Trust { Prints, Nothing };
 
 class TableSync {
 public:
     TableSync(Source& source, Warehouse& warehouse, const TableSpec& spec, const TableOptions& options,
-              const Workspace& workspace)
+              const Workspace& workspace, const TableResult& so_far)
         : options_(options),
           workspace_(workspace),
           load_(warehouse.begin(spec.name, options.lock_wait)),
@@ -35,16 +30,18 @@ public:
           roles_(assign_roles(spec_, snapshot_->schema())),
           window_(run_window(last_ ? &last_->checkpoint : nullptr, now_, options.business_time)),
           evolution_(plan_layout(warehouse)),
-          commit_{.state = last_.value_or(TableState()), .result = TableResult{.table = spec.name}},
+          commit_{.state = last_.value_or(TableState()), .result = so_far},
           rows_(*snapshot_, evolution_.layout, workspace,
-                last_ ? last_->live_rows : snapshot_->schema().estimated_rows) {}
+                last_ && loading() == nullptr ? last_->live_rows : snapshot_->schema().estimated_rows,
+                last_ ? last_->live_rows : 0) {}
 
-    TableResult run() {
+    /// Returns whether the table is whole.
+    bool run(TableResult& so_far) {
         reshape();
         const auto cursor = roles_.cursor != nullptr ? state().layout.find(roles_.cursor->name) : std::nullopt;
         ChangeWriter writer(*load_, state(), result().counts, cursor, workspace_.zone, window_, clock_.now,
                             options_.effect);
-        if (!last_) {
+        if (!last_ || resumes_load()) {
             load_first(writer);
         } else {
             const bool starts_zipper = roles_.zipper && last_->layout.zipper != ZipperState::On;
@@ -55,7 +52,8 @@ public:
         }
         // The source's DDL waits for the snapshot, and need not wait for our indexes too.
         snapshot_.reset();
-        return finish();
+        finish(so_far);
+        return !state().checkpoint.loading;
     }
 
 private:
@@ -63,7 +61,20 @@ private:
     TableResult& result() { return *commit_.result; }
     [[nodiscard]] std::size_t list_chunk_bytes() const { return workspace_.budget.chunk_bytes * 32; }
     void warn(std::span<const Warning> warnings) {
-        result().warnings.insert(result().warnings.end(), warnings.begin(), warnings.end());
+        for (const Warning& warning : warnings) {
+            if (std::ranges::count(result().warnings, warning.message, &Warning::message) == 0)
+                result().warnings.push_back(warning);
+        }
+    }
+
+    [[nodiscard]] const Loading* loading() const {
+        return last_ && last_->checkpoint.loading ? &*last_->checkpoint.loading : nullptr;
+    }
+    [[nodiscard]] bool resumes_load() const {
+        // After its own first page, a run with --full is still loading.
+        const bool must_compare = options_.repair || (options_.full && commit_.result->mode != Mode::First);
+        return loading() != nullptr && !must_compare && options_.effect == Effect::Write &&
+               can_resume(*last_, evolution_, snapshot_->schema(), roles_, source_address_);
     }
 
     Evolution plan_layout(Warehouse& warehouse) const {
@@ -81,6 +92,7 @@ private:
         if (roles_.zipper && !state().zipper_since) {
             state().zipper_since = last_ ? last_->checkpoint.business_time : business_time();
         }
+        if (roles_.zipper && loading() != nullptr) state().zipper_since = business_time();
         const ZipperState was = last_ ? last_->layout.zipper : ZipperState::None;
         if (was == ZipperState::On && !roles_.zipper)
             state().zipper_pauses.push_back({last_->checkpoint.business_time});
@@ -109,19 +121,22 @@ private:
     }
 
     void load_first(ChangeWriter& writer) {
-        Survey survey(evolution_.layout, roles_, workspace_, now_);
-        const Budget& budget = workspace_.budget;
-        ReadAhead<PrintedRows> reader(budget.queued_batches * budget.batch.bytes, [&](const auto& push) {
-            Printer printer(Recipe::of(evolution_.layout), rows_.columns(), workspace_.zone);
-            rows_.read({}, "loading", [&](RowBatch&& rows) {
-                std::vector<Print> prints = printer.print_all(rows);
-                survey.add(rows, prints);
-                push({std::move(rows), std::move(prints)});
-            });
-        });
-        while (const auto batch = reader.next()) writer.append(batch->rows, batch->prints);
-        survey.require_unique_keys(rows_);
+        // Whatever changes while the pages are loaded is for the next run, which takes up from when the first began.
+        const Instant began = loading() != nullptr ? loading()->began : clock_.now;
+        const auto page = options_.effect == Effect::Write
+                              ? next_page(snapshot_->schema(), roles_, loading(), workspace_.budget.pages)
+                              : std::nullopt;
+        Survey survey(evolution_.layout, roles_, workspace_, workspace_.zone.wall(began));
+        const auto last_key = load_rows(rows_, page, evolution_.layout, survey, writer, workspace_);
         record(Mode::First, survey);
+
+        Checkpoint& checkpoint = state().checkpoint;
+        checkpoint.compared_at = began;
+        if (last_key) checkpoint.loading = Loading{began, page->index->order, *last_key};
+        if (!last_) return;
+        for (auto& [id, mark] : checkpoint.marks) mark = std::max(mark, last_->checkpoint.marks.at(id));
+        checkpoint.newest = std::max(checkpoint.newest, last_->checkpoint.newest);
+        state().average_row_bytes = last_->average_row_bytes;
     }
 
     /// False if what it found can only be settled by reading the whole table; then it has written nothing.
@@ -218,10 +233,11 @@ private:
 
     void record(Mode mode, const Survey& survey) {
         result().mode = mode;
-        result().counts.read = survey.rows();
+        result().counts.read += survey.rows();
         Checkpoint& checkpoint = state().checkpoint;
         checkpoint.source = source_address_;
         checkpoint.clock = clock_;
+        checkpoint.loading.reset();
         checkpoint.marks = survey.marks();
         checkpoint.latest_time = window_.now;
         checkpoint.business_time = business_time();
@@ -236,14 +252,19 @@ private:
             state().history_from = std::min(*floor, state().history_from.value_or(*floor));
     }
 
-    TableResult finish() {
+    void finish(TableResult& so_far) {
         warn(load_->warnings());
-        if (!last_ || !commit_.schema_changes.empty())
-            state().seq = std::max(state().seq, (last_ ? last_->seq : 0) + 1);
-        result().seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
-        workspace_.report({spec_.name, last_ ? "committing" : "indexing"});
+        const bool changes_schema = !last_ || !commit_.schema_changes.empty();
+        if (changes_schema) state().seq = std::max(state().seq, (last_ ? last_->seq : 0) + 1);
+        result().seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
+        TableResult outcome = result();
+        if (state().checkpoint.loading) {
+            commit_.result.reset();
+        } else {
+            workspace_.report({spec_.name, outcome.mode == Mode::First ? "indexing" : "committing"});
+        }
         if (options_.effect == Effect::Write) load_->commit(commit_);
-        return result();
+        so_far = std::move(outcome);
     }
 
     std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
@@ -266,8 +287,20 @@ private:
 }  // namespace
 
 TableResult sync_table(Source& source, Warehouse& warehouse, const TableSpec& spec, const TableOptions& options,
-                       const Workspace& workspace) {
-    return TableSync(source, warehouse, spec, options, workspace).run();
+                       const Workspace& workspace, const RetryPauses& pauses) {
+    TableResult result{.table = spec.name};
+    const auto attempt = [&](const Error* previous) {
+        Workspace space = workspace;
+        if (previous != nullptr) {
+            result.warnings.push_back({WarningCode::Retried, fmt::format("it took another try: {}", previous->what())});
+            // It may be the second read that failed, so a retry does without one.
+            space.budget.spool_disk_bytes = UINT64_MAX;
+        }
+        return TableSync(source, warehouse, spec, options, space, result).run(result);
+    };
+    while (!with_retries(pauses, attempt)) {
+    }
+    return result;
 }
 
 }  // namespace gmsync

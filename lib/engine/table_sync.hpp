@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/change_writer.hpp"
+#include "engine/retry.hpp"
 #include "engine/source_rows.hpp"
 #include "ports/source.hpp"
 #include "ports/warehouse.hpp"
@@ -17,9 +18,10 @@ struct TableOptions {
     std::optional<WallTime> business_time;
 };
 
-/// One attempt at one table: lock, snapshot, follow the schema, read, compare, commit. If it throws, nothing of it
-/// stays. It returns a failed result if it committed, but held back a mass delete.
+/// Syncs one table: lock, snapshot, follow the schema, read, compare, commit; for a large first load, page after page.
+/// Each is retried after `pauses`. If it throws, nothing of the last stays. It returns a failed result if it
+/// committed, but held back a mass delete.
 TableResult sync_table(Source& source, Warehouse& warehouse, const TableSpec& spec, const TableOptions& options,
-                       const Workspace& workspace);
+                       const Workspace& workspace, const RetryPauses& pauses);
 
 }  // namespace gmsync

@@ -40,9 +40,7 @@ private:
         const TableOptions options{.repair = true, .lock_wait = request_.lock_wait};
         // Removing a row's double, ids and all, takes the row with it; a second round brings it back.
         for (int round = 0; round < 2 && !result.error && can_be_mended(*result.remaining); ++round) {
-            const TableResult synced = with_retries(usual_retry_pauses, [&](const Error*) {
-                return sync_table(source_, warehouse_, spec, options, workspace_);
-            });
+            const TableResult synced = sync_table(source_, warehouse_, spec, options, workspace_, usual_retry_pauses);
             const Verification after = look(spec).verification;
             result.remaining = after.found;
             result.pending = after.pending;

@@ -19,6 +19,8 @@ std::string find_zipper(Warehouse& warehouse, const std::string& name) {
     std::string table = choose_tables({.tables = {name}}, {}, {}, held).front().spec.name;
     const auto state = std::ranges::find(held, table, [](const TableState& other) { return other.layout.table; });
     if (state->layout.zipper == ZipperState::None) throw no_zipper(table);
+    if (state->checkpoint.loading)
+        throw Error(Fault::Failed, "{}: its first load is not finished; run `gmsync sync`", table);
     return table;
 }
 

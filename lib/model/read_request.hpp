@@ -13,6 +13,13 @@ struct Since {
     WallTime time;
 };
 
+/// The first rows in the order of a unique index, after those up to a key.
+struct Page {
+    const Index* index;
+    std::vector<std::string> after;  ///< canonical values of its columns; empty to begin at the start
+    std::int64_t rows;
+};
+
 /// Which of a snapshot's rows to read. Its columns point into that snapshot's Schema.
 struct ReadRequest {
     std::vector<const SourceColumn*> columns;
@@ -20,6 +27,7 @@ struct ReadRequest {
     std::vector<Since> recent;
     Zone zone;  ///< of those times
     BatchLimit limit;
+    std::optional<Page> page;  ///< in place of all rows
 };
 
 /// Asks for a few of a column's stamps, leaving out the empty ones.

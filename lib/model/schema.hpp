@@ -14,6 +14,7 @@ struct SourceColumn {
     ColumnType type;
     std::string declared;  ///< the type in the source's own words
     std::string charset;
+    std::string collation;
     std::string comment;
     bool nullable = true;
     bool updates_itself = false;
@@ -29,6 +30,9 @@ struct Index {
     std::string name;
     IndexKind kind = IndexKind::Plain;
     std::vector<std::string> columns;
+    /// Whether the source can read a Page by it: cheaply, and comparing values just as it sorts them.
+    bool is_ordered = false;
+    std::string order;  ///< changes whenever that order may have, as with a collation
 };
 
 struct Partition {

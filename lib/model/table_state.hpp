@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "model/change.hpp"
 #include "model/layout.hpp"
@@ -28,11 +29,19 @@ struct LogSpan {
     std::string after;
 };
 
+/// Where a first load that goes in pages has got to.
+struct Loading {
+    Instant began;
+    std::string order;               ///< Index::order of the key
+    std::vector<std::string> after;  ///< the last key that was loaded
+};
+
 /// How far a table's last committed run got.
 struct Checkpoint {
     std::string source;  ///< the address that it was read from
     SourceClock clock;   ///< as the run began
     LogSpan log;
+    std::optional<Loading> loading;  ///< while the table is not whole yet
     /// When the table was last compared whole; none while something waits for the next such comparison.
     std::optional<Instant> compared_at;
     std::map<ColumnId, WallTime> marks;  ///< of the cursor and the watched columns

@@ -10,13 +10,6 @@ bool is_small(const TableState& last, const TableSpec& spec) {
     return last.live_rows < spec.full_below_rows && last.live_rows * last.average_row_bytes <= most_bytes;
 }
 
-bool has_marks(const TableState& last, const Roles& roles) {
-    return std::ranges::all_of(stamp_columns(roles), [&](const SourceColumn* column) {
-        const auto id = last.layout.find(column->name);
-        return id && last.checkpoint.marks.contains(*id);
-    });
-}
-
 /// Rows stamped while a clock repeats itself lie behind the marks.
 bool has_clock_gone_back(SourceClock then, SourceClock now) {
     return now.now < then.now || now.offset < then.offset;
@@ -24,11 +17,18 @@ bool has_clock_gone_back(SourceClock then, SourceClock now) {
 
 }  // namespace
 
+bool has_marks(const TableState& last, const Roles& roles) {
+    return std::ranges::all_of(stamp_columns(roles), [&](const SourceColumn* column) {
+        const auto id = last.layout.find(column->name);
+        return id && last.checkpoint.marks.contains(*id);
+    });
+}
+
 bool is_whole_comparison_due(const TableState& last, const TableSpec& spec, const Roles& roles,
                              const Evolution& evolution, const std::string& source, SourceClock clock) {
     const Checkpoint& checkpoint = last.checkpoint;
     if (roles.cursor == nullptr || roles.key.empty() || !has_marks(last, roles)) return true;
-    if (!evolution.changes.empty() || evolution.bridge) return true;
+    if (!evolution.changes.empty() || evolution.bridge || checkpoint.loading) return true;
     if (checkpoint.source != source || has_clock_gone_back(checkpoint.clock, clock)) return true;
     return is_small(last, spec) || !checkpoint.compared_at || clock.now - *checkpoint.compared_at >= spec.full_period();
 }

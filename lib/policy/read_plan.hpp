@@ -12,6 +12,9 @@ namespace gmsync {
 bool is_whole_comparison_due(const TableState& last, const TableSpec& spec, const Roles& roles,
                              const Evolution& evolution, const std::string& source, SourceClock clock);
 
+/// Whether the last run took note of every column that an incremental one would go by.
+bool has_marks(const TableState& last, const Roles& roles);
+
 /// The cursor, then the watched columns; none if there is no cursor.
 std::vector<const SourceColumn*> stamp_columns(const Roles& roles);
 

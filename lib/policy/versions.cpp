@@ -10,7 +10,7 @@ RunWindow run_window(const Checkpoint* last, WallTime clock, std::optional<WallT
     RunWindow run{.now = clock, .business_time = business_time};
     if (last != nullptr) {
         // A clock that steps back must not change what the zipper has already said.
-        run.previous = last->latest_time;
+        if (!last->loading) run.previous = last->latest_time;
         run.now = std::max(clock, last->latest_time + Duration(1));
     }
     if (business_time && *business_time > run.now) {

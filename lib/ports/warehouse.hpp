@@ -63,7 +63,8 @@ public:
     /// Creates the table, or grows it, to this layout, before any row is touched. Returns the layout with the types
     /// in which the columns are really stored.
     virtual Layout reshape(const Layout& wanted) = 0;
-    /// The bulk path, for a table that this load created: inserts only, and nothing else may be called until commit.
+    /// The bulk path, for a table that is new or still loading: inserts only, and nothing else may be called until
+    /// commit.
     virtual void append(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) = 0;
     /// At most one change for each row.
     virtual void apply(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) = 0;

@@ -39,6 +39,7 @@ std::vector<std::string> cells_of(const TableStatus& table, const Zone& zone) {
                                    std::string(table.enabled ? name_of(record.last_run.status) : "disabled")};
     if (!record.state) return cells;
     const TableState& state = *record.state;
+    if (state.checkpoint.loading && record.last_run.status == RunStatus::Ok) cells.back() = "loading";
     cells.insert(cells.end(), {describe(table.lag.value()), with_commas(state.live_rows)});
     cells.push_back(state.layout.is_history() ? with_commas(state.gone.count) : "");
     cells.push_back(state.reaches_back_to() ? format_date(*state.reaches_back_to()) : "");
@@ -61,6 +62,7 @@ Json table_json(const TableStatus& table, const Zone& zone) {
     return Json::object({{"table", record.table},
                          {"kind", state ? Json(state->layout.kind) : Json()},
                          {"enabled", table.enabled},
+                         {"loading", state && state->checkpoint.loading},
                          {"last_run", clock_time(record.last_run.started_at, zone)},
                          {"status", record.last_run.status},
                          {"mode", record.last_run.mode},

@@ -45,15 +45,27 @@ std::string where_table_is(std::span<const std::string> tables) {
            (names.size() == 1 ? "= " + names.front() : "IN (" + join(names) + ")");
 }
 
+/// An ENUM sorts by its number and compares by its text; a float or an unusual character set may not read back exactly.
+bool compares_as_it_sorts(const SourceColumn& column) {
+    const std::string_view base = base_type(column.declared);
+    if (base.ends_with("char")) {
+        return column.charset.starts_with("utf8") || column.charset == "latin1" || column.charset == "ascii" ||
+               column.charset == "gbk";
+    }
+    return base.ends_with("int") || base.ends_with("binary") || base.starts_with("date") || base == "decimal";
+}
+
 void add_index_column(Schema& schema, const std::vector<std::string>& row) {
     auto index = std::ranges::find(schema.indexes, row[1], &Index::name);
     if (index == schema.indexes.end()) {
         const IndexKind unique = row[1] == "PRIMARY" ? IndexKind::Primary : IndexKind::Unique;
-        index = schema.indexes.insert(index, {row[1], row[2] == "0" ? unique : IndexKind::Plain});
+        index = schema.indexes.insert(index, {row[1], row[2] == "0" ? unique : IndexKind::Plain, {}, true});
     }
     const std::size_t place = parse_number<std::size_t>(row[3]).value_or(1);
     index->columns.resize(std::max(index->columns.size(), place));
     index->columns[place - 1] = row[4];
+    const SourceColumn* column = schema.find(row[4]);
+    index->is_ordered = index->is_ordered && row[5] == "1" && column != nullptr && compares_as_it_sorts(*column);
 }
 
 }  // namespace
@@ -90,8 +102,9 @@ std::string catalog_queries(std::span<const std::string> tables) {
     return fmt::format(
         "SELECT table_name, table_comment, table_rows, data_length, engine FROM information_schema.tables {0}; "
         "SELECT table_name, column_name, column_type, character_set_name, column_comment, is_nullable, extra, "
-        "privileges FROM information_schema.columns {0} ORDER BY ordinal_position; "
-        "SELECT table_name, index_name, non_unique, seq_in_index, column_name FROM information_schema.statistics {0}",
+        "privileges, collation_name FROM information_schema.columns {0} ORDER BY ordinal_position; "
+        "SELECT table_name, index_name, non_unique, seq_in_index, column_name, "
+        "sub_part IS NULL AND index_type = 'BTREE' AND collation = 'A' FROM information_schema.statistics {0}",
         where_table_is(tables));
 }
 
@@ -136,13 +149,21 @@ std::vector<Schema> read_catalog(std::span<const std::string> tables, std::span<
                                   .type = type,
                                   .declared = type.is_integer() ? without_display_width(row[2]) : row[2],
                                   .charset = row[3],
+                                  .collation = row[8],
                                   .comment = row[4],
                                   .nullable = row[5] == "YES",
                                   .updates_itself = contains(fold_case(row[6]), "on update"),
                                   .readable = contains(row[7], "select")});
     });
     for_each_row(results[2], add_index_column);
-    for (Schema& schema : schemas) std::ranges::sort(schema.indexes, {}, &Index::name);
+    for (Schema& schema : schemas) {
+        std::ranges::sort(schema.indexes, {}, &Index::name);
+        for (Index& index : schema.indexes) {
+            if (!index.is_ordered) continue;
+            for (const std::string& name : index.columns)
+                index.order += quote_name(name) + schema.find(name)->collation;
+        }
+    }
     return schemas;
 }
 

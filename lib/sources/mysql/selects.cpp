@@ -109,6 +109,27 @@ std::string is_no_later(const SourceColumn& column, WallTime time, const Zone& z
     return fmt::format("({0} <= {1} OR {0} BETWEEN {2} AND {3})", name, bound, least_epoch_milliseconds, bound * 1000);
 }
 
+std::string key_literal(const SourceColumn& column, const std::string& value) {
+    if (column.type.is_exact_number()) return value;
+    return column.type.kind == ValueKind::Binary ? "x'" + to_hex(value) + "'" : quote_text(value);
+}
+
+std::string page_clauses(const Schema& schema, const Page& page) {
+    // Spelled out, as older servers use no index to compare rows of values.
+    std::vector<std::string> later;
+    std::vector<std::string> order;
+    std::string same_so_far;
+    for (std::size_t i = 0; i < page.index->columns.size(); ++i) {
+        order.push_back(quote_name(page.index->columns[i]));
+        if (page.after.empty()) continue;
+        const std::string value = key_literal(*schema.find(page.index->columns[i]), page.after.at(i));
+        later.push_back(fmt::format("({}{} > {})", same_so_far, order.back(), value));
+        same_so_far += fmt::format("{} = {} AND ", order.back(), value);
+    }
+    return fmt::format(" FORCE INDEX ({}){}{} ORDER BY {} LIMIT {}", quote_name(page.index->name),
+                       later.empty() ? "" : " WHERE ", join(later, " OR "), join(order), page.rows);
+}
+
 std::string as_datetime(const SourceColumn& column) {
     std::string name = quote_name(column.name);
     if (column.type.is_dated()) return name;
@@ -122,6 +143,7 @@ std::vector<std::string> select_rows(const Schema& schema, const ReadRequest& re
     std::vector<std::string> values;
     for (const SourceColumn* column : request.columns) values.push_back(exact_value(*column));
     const std::string select = fmt::format("SELECT {} FROM {}", join(values), quote_name(schema.table));
+    if (request.page) return {select + page_clauses(schema, *request.page)};
     if (request.recent.empty()) return {select};
 
     const bool by_range = std::ranges::all_of(request.recent, [&](const Since& since) {

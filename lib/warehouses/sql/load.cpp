@@ -1,5 +1,7 @@
 #include "warehouses/sql/load.hpp"
 
+#include <utility>
+
 #include "warehouses/sql/books.hpp"
 #include "warehouses/sql/change_sql.hpp"
 #include "warehouses/sql/indexes.hpp"
@@ -100,6 +102,7 @@ public:
     }
 
     std::map<Hash, WallTime> last_boundaries(std::span<const Hash> keys, std::int64_t seq) override {
+        require_indexes();
         return reading_.last_boundaries(keys, seq);
     }
 
@@ -142,6 +145,14 @@ public:
     }
 
 private:
+    /// A first load leaves them until it is whole, or has to be finished by comparing.
+    void require_indexes() {
+        if (std::exchange(has_indexes_, true)) return;
+        std::vector<std::string> statements;
+        for (const IndexDefinition& index : indexes_of(layout_, database_.dialect)) statements.push_back(index.create);
+        database_.execute_all(std::move(statements));
+    }
+
     RowEncoder& encoder() {
         if (!encoder_) encoder_.emplace(layout_, database_.zone);
         return *encoder_;
@@ -177,6 +188,7 @@ private:
 
     RowWriter& stage_writer() {
         if (!stage_writer_) {
+            require_indexes();
             database_.link.execute(create_stage(layout_, database_.dialect));
             stage_writer_ = database_.link.writer(stage, stage_fields(layout_), TableAge::Old);
         }
@@ -203,16 +215,14 @@ private:
         std::vector<std::string> statements;
         if (stage_writer_) statements.push_back("DROP TABLE " + stage);
         stage_writer_.reset();
-        if (!state_) {
-            for (const IndexDefinition& index : indexes_of(layout_, database_.dialect))
-                statements.push_back(index.create);
-        }
+        if (!state.checkpoint.loading) require_indexes();
         if (needs_live_index(state) && !(state_ && needs_live_index(*state_))) {
             statements.push_back(create_live_index(layout_, database_.dialect));
         }
         database_.execute_all(std::move(statements));
     }
 
+    bool has_indexes_ = state_ && !state_->checkpoint.loading;
     std::vector<Warning> warnings_;
     std::optional<RowEncoder> encoder_;
     std::unique_ptr<RowWriter> row_writer_;

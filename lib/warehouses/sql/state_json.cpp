@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "model/text.hpp"
+
 namespace nlohmann {
 
 template <typename T>
@@ -40,6 +42,17 @@ struct adl_serializer<Enum, std::enable_if_t<std::is_enum_v<Enum> && (sizeof(nam
 
 namespace gmsync {
 
+// A key may be binary, so its values are in hex.
+void to_json(nlohmann::json& out, const Loading& loading) {
+    out = {{"began", loading.began}, {"order", loading.order}};
+    for (const std::string& value : loading.after) out["after"].push_back(to_hex(value));
+}
+
+void from_json(const nlohmann::json& in, Loading& loading) {
+    loading = {in.at("began").get<Instant>(), in.at("order").get<std::string>()};
+    for (const auto& value : in.at("after")) loading.after.push_back(from_hex(value.get<std::string>()).value());
+}
+
 // These member names are the stored format: one may be added, but none renamed.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Retention, kind, period)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TableSpec, name, origin, kind, description, key, cursor, watch, created,
@@ -52,8 +65,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Layout, table, name, version, ki
                                                 key_has_changed, zipper)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SourceClock, now, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(LogSpan, before, after)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Checkpoint, source, clock, log, compared_at, marks, newest, latest_time,
-                                                business_time)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Checkpoint, source, clock, log, loading, compared_at, marks, newest,
+                                                latest_time, business_time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Pause, start, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Seal, count, sum)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TableState, spec, layout, checkpoint, seq, last_row_id, last_version_id,
