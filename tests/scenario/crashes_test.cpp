@@ -15,7 +15,7 @@ void expect_next_run_to_finish(ProxiedSite& site, int versions_per_row) {
     site.expect_sound_zipper("note");
     CHECK(site.warehouse.count("note_zip") == versions_per_row * ProxiedSite::note_rows);
 
-    CHECK(names_in(site.scratch.path()) == Strings{});
+    CHECK(site.leftovers() == Strings{});
     if (const auto* file = dynamic_cast<const SqliteDatabase*>(&site.warehouse)) {
         for (const std::string& name : names_in(file->path().parent_path())) {
             CHECK_THAT(name, Catch::Matches(R"(data\.db(-wal|-shm)?)"));

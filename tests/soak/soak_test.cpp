@@ -144,7 +144,7 @@ TEST_CASE_METHOD(Site, "nothing is lost while writers work and overlapping syncs
     const Outcome verified = gmsync({"verify", "--strict"});
     CAPTURE(verified.out, verified.err);
     CHECK(verified.exit_code == 0);
-    CHECK(names_in(scratch.path()) == Strings{});
+    CHECK(leftovers() == Strings{});
 
     fmt::print(
         "{}, seed {}: {} kills, {} completed runs, {} writes, {} ALTERs; the archive has all {} rows that it owed and "

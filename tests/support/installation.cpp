@@ -30,6 +30,13 @@ Process Installation::start(const Strings& arguments) const {
     return Process(command(arguments));
 }
 
+Strings Installation::leftovers() const {
+    Strings names = names_in(scratch.path());
+    // ThreadSanitizer makes a file of its own as a program starts, and a kill just then leaves it.
+    std::erase_if(names, [](const std::string& name) { return name.starts_with("tsan.rodata."); });
+    return names;
+}
+
 void Installation::describe(const std::string& table, const std::string& json) const {
     write_file(folder / "tables.d" / (table + ".json"), json);
 }

@@ -20,6 +20,8 @@ public:
     [[nodiscard]] Process start(const Strings& arguments) const;
     /// Writes `tables.d/TABLE.json`.
     void describe(const std::string& table, const std::string& json) const;
+    /// What runs have left in $TMPDIR.
+    [[nodiscard]] Strings leftovers() const;
 
     TempFolder home;
     TempFolder folder;
