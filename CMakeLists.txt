@@ -26,6 +26,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
 if(GMSYNC_SANITIZE)
     set(sanitizer_options -fsanitize=${GMSYNC_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1
                           -D_GLIBCXX_ASSERTIONS)
+    # Instrumented code draws false warnings from the compiler, and takes too much memory for the tests of that.
+    set(product_options ${sanitizer_options} -O1 -Wno-error)
+    set(test_filter "~[memory]")
     add_link_options(-fsanitize=${GMSYNC_SANITIZE})
 endif()
 

@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gmsync ${sources})
 set_target_properties(gmsync PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(gmsync PRIVATE ${PROJECT_SOURCE_DIR})
-target_compile_options(gmsync PRIVATE ${sanitizer_options} $<$<BOOL:${GMSYNC_SANITIZE}>:-O1 -Wno-error>)
+target_compile_options(gmsync PRIVATE ${product_options})
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS GMSYNC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gmsync PRIVATE
     CLI11::CLI11 gmsync_config gmsync_engine gmsync_report

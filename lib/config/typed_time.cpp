@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <regex>
 
 #include "config/duration.hpp"
@@ -12,6 +13,12 @@ namespace gmsync {
 namespace {
 
 constexpr std::size_t longest_time = 64;
+
+/// Compiling a pattern takes far longer than matching it.
+const std::regex& compiled(const char* pattern) {
+    thread_local std::map<std::string_view, std::regex> patterns;
+    return patterns.try_emplace(pattern, pattern).first->second;
+}
 
 std::string normalised(std::string_view typed) {
     constexpr std::array<std::pair<std::string_view, std::string_view>, 11> spellings{{{"：", ":"},
@@ -27,7 +34,7 @@ std::string normalised(std::string_view typed) {
                                                                                        {"现在", "now"}}};
     std::string text = fold_case(typed);
     for (const auto& [from, to] : spellings) text = replace_all(std::move(text), from, to);
-    return std::regex_replace(std::regex_replace(text, std::regex(R"(\s+)"), " "), std::regex("^ | $"), "");
+    return std::regex_replace(std::regex_replace(text, compiled(R"(\s+)"), " "), compiled("^ | $"), "");
 }
 
 class TimeReader {
@@ -98,7 +105,7 @@ private:
         if (parts_[8].empty()) return iso;
         const auto zone = Zone::parse(parts_[8]);
         if (zone && zone->is_fixed()) return iso + zone->name();
-        if (std::regex_match(parts_[8], std::regex("[a-z]{3,4}"))) {
+        if (std::regex_match(parts_[8], compiled("[a-z]{3,4}"))) {
             throw ambiguous(
                 "zones share their abbreviations, so give an offset such as +08:00, or none for the warehouse's");
         }
@@ -117,7 +124,7 @@ private:
 
     bool matches(const std::string& text, const char* pattern) {
         std::smatch match;
-        if (!std::regex_match(text, match, std::regex(pattern))) return false;
+        if (!std::regex_match(text, match, compiled(pattern))) return false;
         parts_.assign(match.begin(), match.end());
         return true;
     }
