@@ -50,7 +50,7 @@ std::string PostgresDialect::type_name(ColumnType type) const {
 
 std::string PostgresDialect::comment_on(sql::ObjectKind kind, const std::string& sql, const std::string& text) const {
     return fmt::format("COMMENT ON {} {} IS {}", kind == sql::ObjectKind::Table ? "TABLE" : "COLUMN", sql,
-                       quote_text(repair_utf8(text.c_str())));
+                       quote_text(repair_utf8(text.substr(0, text.find('\0')))));
 }
 
 std::string PostgresDialect::replace_view(const std::string& name, const std::string& sql) const {

@@ -33,7 +33,7 @@ public:
     [[nodiscard]] std::string inline_comment(const std::string& text) const override {
         if (text.empty()) return "";
         // Without double quotes, a column's definition can be found by its quoted name.
-        return " /* " + replace_all(replace_all(text.c_str(), "*/", "* /"), "\"", "'") + " */";
+        return " /* " + replace_all(replace_all(text.substr(0, text.find('\0')), "*/", "* /"), "\"", "'") + " */";
     }
     [[nodiscard]] std::string comment_on(sql::ObjectKind /*kind*/, const std::string& /*sql*/,
                                          const std::string& /*text*/) const override {
