@@ -6,7 +6,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(mariadb REQUIRED IMPORTED_TARGET libmariadb)
 pkg_check_modules(pq REQUIRED IMPORTED_TARGET libpq)
-pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.38)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.39)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 

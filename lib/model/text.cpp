@@ -20,13 +20,24 @@ std::size_t decode(std::string_view text, utf8proc_int32_t& code_point) {
     return length > 0 ? static_cast<std::size_t>(length) : 0;
 }
 
-void skip_ascii(std::string_view& text) {
-    std::uint64_t word = 0;
-    while (text.size() >= sizeof word) {
-        std::memcpy(&word, text.data(), sizeof word);
-        if ((word & 0x8080808080808080U) != 0) break;
-        text.remove_prefix(sizeof word);
+bool is_ascii(std::string_view text) {
+    std::uint64_t bits = 0;
+    const auto add_word = [&](std::size_t place) {
+        std::uint64_t word = 0;
+        std::memcpy(&word, text.data() + place, sizeof word);
+        bits |= word;
+    };
+    if (text.size() < sizeof bits) {
+        for (const char byte : text) bits |= static_cast<unsigned char>(byte);
+    } else {
+        for (std::size_t place = 0; place + sizeof bits < text.size(); place += sizeof bits) add_word(place);
+        add_word(text.size() - sizeof bits);
     }
+    return (bits & 0x8080808080808080U) == 0;
+}
+
+void skip_ascii(std::string_view& text) {
+    while (text.size() >= 16 && is_ascii(text.substr(0, 16))) text.remove_prefix(16);
     while (!text.empty() && static_cast<unsigned char>(text.front()) < 0x80) text.remove_prefix(1);
 }
 
@@ -54,6 +65,7 @@ int hex_value(char digit) {
 }  // namespace
 
 bool is_utf8(std::string_view bytes) {
+    if (is_ascii(bytes)) return true;
     utf8proc_int32_t code_point = 0;
     for (skip_ascii(bytes); !bytes.empty(); skip_ascii(bytes)) {
         const std::size_t length = decode(bytes, code_point);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -74,25 +75,52 @@ std::optional<seconds> scan_offset(Scanner& in) {
     return west ? -offset : offset;
 }
 
-void append_digits(std::string& out, long value, std::size_t width) {
-    out.append(width, '0');
-    for (auto digit = out.rbegin(); width > 0; --width, ++digit, value /= 10) {
-        *digit = static_cast<char>('0' + value % 10);
-    }
+/// Returns the end of what it wrote.
+template <int Width>
+char* put_digits(char* out, unsigned value) {
+    for (int place = Width - 1; place >= 0; --place, value /= 10) out[place] = static_cast<char>('0' + value % 10);
+    return out + Width;
 }
 
-void append_date(std::string& out, WallTime time) {
+template <int Width>
+char* put_field(char* out, char separator, long value) {
+    *out = separator;
+    return put_digits<Width>(out + 1, static_cast<unsigned>(value));
+}
+
+char* put_date(char* out, WallTime time) {
     const year_month_day date(floor<days>(time));
-    append_digits(out, static_cast<int>(date.year()), date.year() > year(9999) ? 5 : 4);
-    out += '-';
-    append_digits(out, static_cast<unsigned>(date.month()), 2);
-    out += '-';
-    append_digits(out, static_cast<unsigned>(date.day()), 2);
+    const auto number = static_cast<unsigned>(static_cast<int>(date.year()));
+    out = number > 9999 ? put_digits<5>(out, number) : put_digits<4>(out, number);
+    return put_field<2>(put_field<2>(out, '-', static_cast<unsigned>(date.month())), '-',
+                        static_cast<unsigned>(date.day()));
+}
+
+/// `2026-03-01 08:00:00`, which nearly every value is, with no branch for each character.
+std::optional<WallTime> parse_whole_seconds(std::string_view text) {
+    if (text.size() != 19 || text[4] != '-' || text[7] != '-' || text[10] != ' ' || text[13] != ':' || text[16] != ':')
+        return std::nullopt;
+    bool all_digits = true;
+    const auto pair_at = [&](std::size_t place) {
+        const unsigned tens = static_cast<unsigned char>(text[place]) - unsigned{'0'};
+        const unsigned ones = static_cast<unsigned char>(text[place + 1]) - unsigned{'0'};
+        all_digits &= std::max(tens, ones) <= 9;
+        return tens * 10 + ones;
+    };
+    const year_month_day date{year(static_cast<int>(pair_at(0) * 100 + pair_at(2))), month(pair_at(5)),
+                              day(pair_at(8))};
+    const unsigned hour = pair_at(11);
+    const unsigned minute = pair_at(14);
+    const unsigned second = pair_at(17);
+    if (!all_digits || date.year() == year(0) || !date.ok() || hour > 23 || minute > 59 || second > 59)
+        return std::nullopt;
+    return local_days(date) + seconds(hour * 3600 + minute * 60 + second);
 }
 
 }  // namespace
 
 std::optional<IsoTime> parse_iso(std::string_view text) {
+    if (const auto usual = parse_whole_seconds(text)) return IsoTime{*usual, true};
     Scanner in(text);
     int y = 0;
     int m = 0;
@@ -116,28 +144,20 @@ std::optional<IsoTime> parse_iso(std::string_view text) {
 }
 
 std::string format_date(WallTime time) {
-    std::string out;
-    append_date(out, time);
-    return out;
+    std::array<char, 12> text{};
+    return {text.data(), put_date(text.data(), time)};
 }
 
 std::string format_time(WallTime time) {
-    std::string out;
-    out.reserve(32);
-    append_date(out, time);
+    std::array<char, 32> text{};
     const hh_mm_ss<Duration> clock(time - start_of_day(time));
-    out += ' ';
-    append_digits(out, clock.hours().count(), 2);
-    out += ':';
-    append_digits(out, clock.minutes().count(), 2);
-    out += ':';
-    append_digits(out, clock.seconds().count(), 2);
+    char* end = put_field<2>(put_date(text.data(), time), ' ', clock.hours().count());
+    end = put_field<2>(put_field<2>(end, ':', clock.minutes().count()), ':', clock.seconds().count());
     if (clock.subseconds().count() != 0) {
-        out += '.';
-        append_digits(out, clock.subseconds().count(), 6);
-        out.erase(out.find_last_not_of('0') + 1);
+        end = put_field<6>(end, '.', clock.subseconds().count());
+        while (end[-1] == '0') --end;
     }
-    return out;
+    return {text.data(), end};
 }
 
 std::string format_offset(seconds offset) {

@@ -47,10 +47,8 @@ std::string type_name(ColumnType type) {
     return "bytea";
 }
 
-char* CopyBuffer::extend(std::size_t size) {
-    if (size_ + size > storage_.size()) storage_.resize(size_ + size + (std::size_t{64} << 10U));
-    size_ += size;
-    return storage_.data() + size_ - size;
+void CopyBuffer::grow(std::size_t size) {
+    storage_.resize(size_ + size + (std::size_t{64} << 10U));
 }
 
 template <typename Integer>

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "model/column_type.hpp"
 #include "model/time.hpp"
@@ -27,7 +28,12 @@ public:
     void clear() { size_ = 0; }
 
 private:
-    char* extend(std::size_t size);
+    char* extend(std::size_t size) {
+        if (size_ + size > storage_.size()) [[unlikely]]
+            grow(size);
+        return storage_.data() + std::exchange(size_, size_ + size);
+    }
+    [[gnu::noinline]] void grow(std::size_t size);
     template <typename Integer>
     void put(Integer number);
     template <typename Integer>

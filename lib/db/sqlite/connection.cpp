@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <soci/session.h>
 #include <sqlite3.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <climits>
@@ -26,6 +28,19 @@ int open_without_trace(const char* path, int flags, int mode) {
     return open(path, flags, mode);
 }
 
+/// Has the disk start on what was written, so that the fsync at the end of a large commit finds little left to do.
+ssize_t write_eagerly(int file, const void* bytes, std::size_t size, off64_t offset) {
+    constexpr std::size_t stretch = std::size_t{4} << 20U;
+    thread_local std::size_t unstarted = 0;
+    if ((unstarted += size) >= stretch) {
+        unstarted = 0;
+        // A temporary file has no name, and need never reach the disk.
+        struct stat about {};
+        if (fstat(file, &about) == 0 && about.st_nlink > 0) sync_file_range(file, 0, 0, SYNC_FILE_RANGE_WRITE);
+    }
+    return pwrite64(file, bytes, size, offset);
+}
+
 void configure_library() {
     // Counting its memory makes SQLite take a lock for every allocation.
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
@@ -34,6 +49,7 @@ void configure_library() {
     sqlite3_vfs* files = sqlite3_vfs_find(nullptr);
     if (files->iVersion < 3 || files->xSetSystemCall == nullptr) return;
     files->xSetSystemCall(files, "open", reinterpret_cast<sqlite3_syscall_ptr>(open_without_trace));
+    files->xSetSystemCall(files, "pwrite64", reinterpret_cast<sqlite3_syscall_ptr>(write_eagerly));
 }
 
 }  // namespace

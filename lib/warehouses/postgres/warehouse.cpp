@@ -18,6 +18,9 @@ constexpr std::string_view always_use_indexes =
     "SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; "
     "SET LOCAL enable_material = off; SET LOCAL enable_bitmapscan = off";
 
+// With the default of 64 MB, the index of a million rows is sorted on disk.
+constexpr std::string_view sort_in_memory = "SET LOCAL maintenance_work_mem = '256MB'";
+
 constexpr std::string_view grants_on_relation = R"(
 SELECT format('GRANT %s%s ON %s TO %s%s', g.privilege_type, o.columns, c.oid::regclass,
               CASE g.grantee WHEN 0 THEN 'PUBLIC' ELSE g.grantee::regrole::text END,
@@ -82,10 +85,11 @@ public:
         // Zero would mean for ever. The wait for an analyst's locks is never made that short.
         const auto milliseconds = std::clamp<std::int64_t>(wait.count() / 1000, 1, INT_MAX);
         try {
-            begin(fmt::format(
-                "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = {}; SELECT {}; "
-                "SET LOCAL lock_timeout = {}; {}",
-                milliseconds, lock_call(lock), std::max<std::int64_t>(milliseconds, 5000), always_use_indexes));
+            begin(
+                fmt::format("BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = {}; SELECT {}; "
+                            "SET LOCAL lock_timeout = {}; {}; {}",
+                            milliseconds, lock_call(lock), std::max<std::int64_t>(milliseconds, 5000),
+                            always_use_indexes, sort_in_memory));
         } catch (const Error& error) {
             if (error.fault() != Fault::Locked) throw;
             return false;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int format_version = 1;
 
-constexpr std::string_view definitions = R"(CREATE TABLE _gm_meta (name text PRIMARY KEY, value text NOT NULL);
+constexpr std::string_view book_definitions = R"(CREATE TABLE _gm_meta (name text PRIMARY KEY, value text NOT NULL);
 CREATE TABLE _gm_tables (
   table_name text PRIMARY KEY, stored_name text NOT NULL UNIQUE, kind text NOT NULL,
   first_day {date}, last_day {date}, state text NOT NULL);
@@ -37,10 +37,10 @@ void insert(Link& link, std::string_view into, TextRow values, std::string_view 
 
 void create_books(const Database& database, const Binding& binding) {
     const Dialect& dialect = database.dialect;
-    database.link.execute(fmt::format(fmt::runtime(definitions), fmt::arg("date", dialect.type_name({ValueKind::Date})),
-                                      fmt::arg("instant", dialect.type_name({ValueKind::Timestamp})),
-                                      fmt::arg("serial", dialect.serial_type()),
-                                      fmt::arg("json", dialect.json_type())));
+    database.link.execute(
+        fmt::format(fmt::runtime(book_definitions), fmt::arg("date", dialect.type_name({ValueKind::Date})),
+                    fmt::arg("instant", dialect.type_name({ValueKind::Timestamp})),
+                    fmt::arg("serial", dialect.serial_type()), fmt::arg("json", dialect.json_type())));
     insert(database.link, "_gm_meta", {"format", std::to_string(format_version)});
     insert(database.link, "_gm_meta", {"timezone", binding.zone.name()});
     insert(database.link, "_gm_meta", {"source", binding.source});

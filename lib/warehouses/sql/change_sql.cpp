@@ -42,8 +42,9 @@ public:
     }
 
     [[nodiscard]] Statements update_rows(const std::string& staged) const {
-        std::vector<Field> fields = live_ + row_fields(layout_);
-        std::erase_if(fields, [](const Field& field) { return field.name == "_gm_id"; });
+        // SQLite rewrites the index entry of each column that is set, so those are left to reprint_rows().
+        const std::vector<Field> fields =
+            live_ + std::vector<Field>{{"_gm_seq", bigint}, {"_gm_hash", bigint}, {"_gm_hash2", bigint}};
         return {update_from_stage(assignments(fields, fields, "s") + ", _gm_raw = " + raw_after_update("t") +
                                       (layout_.is_history() ? ", _gm_gone_at = NULL, _gm_gone_reason = NULL" : ""),
                                   staged)};
@@ -52,7 +53,10 @@ public:
     [[nodiscard]] Statements reprint_rows(const std::string& staged) const {
         const std::vector<Field> fields = row_fields(layout_);
         const auto print = std::span(fields).subspan(2);
-        return {update_from_stage(assignments(print, print, "s"), staged)};
+        std::vector<std::string> differences;
+        for (const Field& field : print) differences.push_back(fmt::format("t.{0} IS DISTINCT FROM s.{0}", field.name));
+        return {update_from_stage(assignments(print, print, "s"),
+                                  fmt::format("{} AND ({})", staged, join(differences, " OR ")))};
     }
 
     [[nodiscard]] Statements remove_rows(const std::string& staged) const {
@@ -183,7 +187,7 @@ std::vector<std::string> apply_staged(const Database& database, const Layout& la
     step(&Builder::remove_rows, {Op::Gone});
     step(&Builder::update_rows, {Op::Update, Op::Revive, Op::Fill, Op::Restore});
     step(&Builder::restore_rows, {Op::Restore});
-    step(&Builder::reprint_rows, {Op::Reprint});
+    step(&Builder::reprint_rows, {Op::Update, Op::Revive, Op::Fill, Op::Restore, Op::Reprint});
     step(&Builder::insert_rows, {Op::Insert});
     if (keeps_versions) step(&Builder::fill_versions, {Op::Fill, Op::Restore});
     if (keeps_versions) step(&Builder::open_versions, {Op::Insert, Op::Update, Op::Revive});

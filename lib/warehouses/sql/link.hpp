@@ -17,7 +17,7 @@ struct Field {
     ColumnType type;
 };
 
-/// Writes rows a cell at a time, in the order of its fields. What it is given must last until end_row().
+/// Writes rows a cell at a time, in the order of its fields. What it is given must last until flush().
 class RowWriter {
 public:
     virtual ~RowWriter() = default;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "warehouses/sql/books.hpp"
+#include "warehouses/sql/bulk_load.hpp"
 #include "warehouses/sql/change_sql.hpp"
 #include "warehouses/sql/indexes.hpp"
 #include "warehouses/sql/reading.hpp"
@@ -79,14 +80,9 @@ public:
     }
 
     void append(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) override {
-        RowWriter& out = bulk_writer(Part::Rows, row_writer_);
-        for (const Change& change : changes) {
-            encoder().write(out, rows, change.row, Part::Rows);
-            write_identity(out, layout_, change, stamp.seq);
-            out.end_row();
-        }
-        out.flush();
-        if (layout_.zipper == ZipperState::On) append_versions(rows, changes, stamp);
+        if (!bulk_)
+            bulk_.emplace(database_, layout_, encoder(), state_ ? TableAge::Old : TableAge::NewInThisTransaction);
+        bulk_->append(rows, changes, stamp.seq);
     }
 
     void apply(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) override {
@@ -95,7 +91,7 @@ public:
             stage_change(rows, change, stamp);
             ops.insert(change.op);
         }
-        stage_writer().flush();
+        encoder().flush(stage_writer());
         std::vector<std::string> statements = apply_staged(database_, layout_, ops, stamp);
         statements.push_back(database_.dialect.empty_table(stage));
         database_.execute_all(std::move(statements));
@@ -119,7 +115,7 @@ public:
                                 .version_id = first.version_id};
             stage_change(RowBatch(), change, stamp);
         }
-        stage_writer().flush();
+        encoder().flush(stage_writer());
         const std::int64_t opened = database_.link.execute(open_staged_versions(database_, layout_, stamp));
         database_.link.execute(database_.dialect.empty_table(stage));
         return opened;
@@ -158,34 +154,6 @@ private:
         return *encoder_;
     }
 
-    RowWriter& bulk_writer(Part part, std::unique_ptr<RowWriter>& writer) {
-        if (!writer) {
-            writer = database_.link.writer(database_.dialect.table(table_name(part, layout_)),
-                                           data_fields(part, layout_, layout_.live_columns()) + raw_field +
-                                               (part == Part::Rows ? row_fields(layout_) : version_fields()),
-                                           state_ ? TableAge::Old : TableAge::NewInThisTransaction);
-        }
-        return *writer;
-    }
-
-    void append_versions(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) {
-        const std::string last_day = format_date(end_of_time);
-        RowWriter& out = bulk_writer(Part::Versions, version_writer_);
-        for (const Change& change : changes) {
-            encoder().write(out, rows, change.row, Part::Versions);
-            out.boundary(change.boundary);
-            out.boundary(end_of_time);
-            out.value("ACTIVE");
-            out.value(last_day);
-            for (const std::int64_t number : {change.version_id, change.id, stamp.seq, stamp.seq,
-                                              change.print.key.first, change.print.key.second}) {
-                out.integer(number);
-            }
-            out.end_row();
-        }
-        out.flush();
-    }
-
     RowWriter& stage_writer() {
         if (!stage_writer_) {
             require_indexes();
@@ -212,6 +180,7 @@ private:
     }
 
     void finish_tables(const TableState& state) {
+        if (bulk_) bulk_->finish();
         std::vector<std::string> statements;
         if (stage_writer_) statements.push_back("DROP TABLE " + stage);
         stage_writer_.reset();
@@ -225,8 +194,7 @@ private:
     bool has_indexes_ = state_ && !state_->checkpoint.loading;
     std::vector<Warning> warnings_;
     std::optional<RowEncoder> encoder_;
-    std::unique_ptr<RowWriter> row_writer_;
-    std::unique_ptr<RowWriter> version_writer_;
+    std::optional<BulkLoad> bulk_;
     std::unique_ptr<RowWriter> stage_writer_;
 };
 

@@ -26,7 +26,6 @@ RowEncoder::RowEncoder(const Layout& layout, const Zone& zone) : zone_(zone) {
 }
 
 void RowEncoder::write(RowWriter& out, const RowBatch& rows, std::size_t row, Part part) {
-    if (!kept_.empty()) kept_.clear();
     RawValues raw;
     for (std::size_t i = 0; i < columns_.size(); ++i) {
         const Cell cell = rows.at(row, i);
@@ -47,6 +46,11 @@ void RowEncoder::write_substitute(RowWriter& out, const Column& column, std::str
         return;
     }
     if (value != "-0" || !out.value("0")) out.null();
+}
+
+void RowEncoder::flush(RowWriter& out) {
+    out.flush();
+    kept_.clear();
 }
 
 void RowEncoder::write_nulls(RowWriter& out) const {

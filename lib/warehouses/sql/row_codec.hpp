@@ -19,6 +19,7 @@ public:
 
     void write(RowWriter& out, const RowBatch& rows, std::size_t row, Part part);
     void write_nulls(RowWriter& out) const;
+    void flush(RowWriter& out);
     [[nodiscard]] std::vector<Warning> warnings() const;
 
 private:
@@ -27,7 +28,7 @@ private:
     std::vector<const Column*> columns_;
     Zone zone_;
     std::vector<std::int64_t> misfits_;
-    std::deque<std::string> kept_;  ///< what the writer was given for this row
+    std::deque<std::string> kept_;  ///< what the writer was given since it was flushed
 };
 
 /// Writes a canonical value of the column's type, if the type in which it is stored can hold it.

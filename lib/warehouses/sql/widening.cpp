@@ -37,17 +37,18 @@ void refit(const Database& database, Part part, const Layout& layout, const Colu
                                           dialect.type_name(column.stored), dialect.json_type()));
         auto out = database.link.writer(
             "_gm_refit", {{"k", bigint}, {"id", bigint}, {"v", column.stored}, {"raw", plain_text}}, TableAge::Old);
+        std::deque<std::string> kept;
         for (Original& original : page) {
             const auto found = original.raw.find(column.name);
             if (found == original.raw.end()) continue;
-            std::deque<std::string> kept{conform(was, column.type, found->second, database.zone)};
+            const std::string& value = kept.emplace_back(conform(was, column.type, found->second, database.zone));
             out->integer(original.key);
             out->integer(original.id);
-            if (write_value(*out, column, kept.front(), database.zone, kept)) {
+            if (write_value(*out, column, value, database.zone, kept)) {
                 original.raw.erase(found);
             } else {
                 out->null();
-                found->second = kept.front();
+                found->second = value;
             }
             write_raw(*out, original.raw, kept);
             out->end_row();
