@@ -9,6 +9,9 @@ if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+# Most of a file's time goes into the headers that it shares with its neighbours, so all presets but `dev` compile
+# this many as one. Two files of a folder therefore cannot use one private name.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 option(GMSYNC_TESTS "Build the tests" ON)
 option(GMSYNC_WERROR "Treat warnings as errors" OFF)

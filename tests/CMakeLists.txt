@@ -31,11 +31,16 @@ function(gmsync_tests name)
         set(command ${name}_tests --filenames-as-tags "[#${stem}]${test_filter}")
         add_test(NAME ${name}/${stem} COMMAND ${command})
         set_tests_properties(${name}/${stem} PROPERTIES LABELS ${name} TIMEOUT 900)
+        # On MariaDB a scenario runs into every warehouse; the other servers take turns.
+        set(warehouses sqlite postgres)
         foreach(server IN LISTS with_SERVERS)
+            list(POP_FRONT warehouses warehouse)
+            list(APPEND warehouses ${warehouse})
             string(REGEX MATCH "^([^=]+)=(.+)$" parts ${server})
             add_test(NAME mysql-${CMAKE_MATCH_1}/${stem} COMMAND ${command})
             set_tests_properties(mysql-${CMAKE_MATCH_1}/${stem} PROPERTIES
-                LABELS mysql-${CMAKE_MATCH_1} TIMEOUT 900 ENVIRONMENT GMSYNC_TEST_MYSQLD=${CMAKE_MATCH_2})
+                LABELS mysql-${CMAKE_MATCH_1} TIMEOUT 900
+                ENVIRONMENT "GMSYNC_TEST_MYSQLD=${CMAKE_MATCH_2};GMSYNC_TEST_WAREHOUSE=${warehouse}")
         endforeach()
     endforeach()
 endfunction()

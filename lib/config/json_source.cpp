@@ -8,7 +8,7 @@
 namespace gmsync {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
+constexpr std::size_t nowhere = std::string_view::npos;
 constexpr int refused_depth = 100;
 
 /// The length of the string that the text begins with. One left open ends with its line, for the parser to report.
@@ -26,7 +26,7 @@ std::size_t filler_length(const JsonSource& source, std::size_t offset) {
     if (rest.starts_with("//") || rest.starts_with('#')) return std::min(rest.find_first_of("\r\n"), rest.size());
     if (!rest.starts_with("/*")) return leading_blank(rest);
     const std::size_t end = rest.find("*/", 2);
-    if (end == none) throw error_at(source, offset, "this comment never ends; close it with */");
+    if (end == nowhere) throw error_at(source, offset, "this comment never ends; close it with */");
     return end + 2;
 }
 
@@ -53,13 +53,13 @@ std::size_t token_length(const JsonSource& source, std::size_t offset) {
 }  // namespace
 
 std::string to_strict_json(const JsonSource& source) {
-    if (const std::size_t nul = source.text.find('\0'); nul != none) {
+    if (const std::size_t nul = source.text.find('\0'); nul != nowhere) {
         throw error_at(source, nul, "a NUL byte: the file is in UTF-16, or is not text; save it as UTF-8");
     }
     std::string strict(source.text);
     int depth = 0;
     char previous = '{';
-    std::size_t comma_after_value = none;
+    std::size_t comma_after_value = nowhere;
     for (std::size_t offset = 0; offset < strict.size();) {
         if (const std::size_t length = filler_length(source, offset)) {
             strict.replace(offset, length, length, ' ');
@@ -73,9 +73,9 @@ std::string to_strict_json(const JsonSource& source) {
         }
         if (first == '}' || first == ']') {
             --depth;
-            if (comma_after_value != none) strict[comma_after_value] = ' ';
+            if (comma_after_value != nowhere) strict[comma_after_value] = ' ';
         }
-        comma_after_value = first == ',' && previous != '{' && previous != '[' ? offset : none;
+        comma_after_value = first == ',' && previous != '{' && previous != '[' ? offset : nowhere;
         previous = first;
         offset += token_length(source, offset);
     }

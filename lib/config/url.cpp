@@ -9,13 +9,13 @@
 namespace gmsync {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
+constexpr std::size_t not_found = std::string_view::npos;
 constexpr std::string_view name_characters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.";
 
 /// The text before and after the first `mark`.
 std::pair<std::string_view, std::optional<std::string_view>> cut(std::string_view text, char mark) {
     const std::size_t found = text.find(mark);
-    if (found == none) return {text, std::nullopt};
+    if (found == not_found) return {text, std::nullopt};
     return {text.substr(0, found), text.substr(found + 1)};
 }
 
@@ -27,18 +27,18 @@ std::string percent_decode(std::string_view text, std::string_view what) {
         decoded += byte ? byte->front() : text.front();
         text.remove_prefix(byte ? 3 : 1);
     }
-    if (decoded.find('\0') != none)
+    if (decoded.find('\0') != not_found)
         throw Error(Fault::Usage, "{}: the URL holds a NUL; write a literal % as %25", what);
     return decoded;
 }
 
 /// The first `?` that `name=` follows; any other may belong to a password.
 std::size_t find_query(std::string_view text) {
-    for (std::size_t mark = text.find('?'); mark != none; mark = text.find('?', mark + 1)) {
+    for (std::size_t mark = text.find('?'); mark != not_found; mark = text.find('?', mark + 1)) {
         const std::size_t end = text.find_first_not_of(name_characters, mark + 1);
-        if (end != none && end > mark + 1 && text[end] == '=') return mark;
+        if (end != not_found && end > mark + 1 && text[end] == '=') return mark;
     }
-    return none;
+    return not_found;
 }
 
 bool may_hold_at_sign(const std::string& folded_name) {
@@ -60,7 +60,7 @@ std::vector<UrlParameter> split_query(std::string_view query, std::string_view w
         if (!value) {
             throw Error(Fault::Usage, "{}: each URL parameter must be name=value; in a password, write & as %26", what);
         }
-        if (item.find('@') != none && !may_hold_at_sign(folded)) {
+        if (item.find('@') != not_found && !may_hold_at_sign(folded)) {
             throw Error(Fault::Usage,
                         "{}: cannot tell where the URL's password ends; write ? as %3F in a password, "
                         "and @ as %40 in a parameter",
@@ -80,11 +80,11 @@ void read_host_and_port(std::string_view text, std::string_view what, ServerUrl&
     const bool bracketed = text.starts_with('[');
     const auto [host, rest] = bracketed ? cut(text.substr(1), ']') : cut(text, ':');
     std::string_view port = rest.value_or("");
-    if (text.find(',') != none) throw Error(Fault::Usage, "{}: the URL lists several hosts; give one", what);
-    if (bracketed ? !rest || !(port.empty() || port.starts_with(':')) : port.find(':') != none) {
+    if (text.find(',') != not_found) throw Error(Fault::Usage, "{}: the URL lists several hosts; give one", what);
+    if (bracketed ? !rest || !(port.empty() || port.starts_with(':')) : port.find(':') != not_found) {
         throw Error(Fault::Usage, "{}: expected host:port in the URL, or [address]:port for IPv6", what);
     }
-    if (host.find_first_not_of(std::string(name_characters) + ":%") != none) {
+    if (host.find_first_not_of(std::string(name_characters) + ":%") != not_found) {
         throw Error(Fault::Usage, "{}: the URL's host is not a name or an address; write user:password@host:port/db{}",
                     what, full_width_remark(text));
     }
@@ -97,7 +97,7 @@ void read_host_and_port(std::string_view text, std::string_view what, ServerUrl&
 void read_account(std::string_view text, std::string_view what, ServerUrl& url) {
     const auto [user, password] = cut(text, ':');
     // With a full-width colon, the password would pass for part of the user's name, which servers quote in errors.
-    if (user.find_first_of("/?") != none || user.find("：") != none) {
+    if (user.find_first_of("/?") != not_found || user.find("：") != not_found) {
         throw Error(Fault::Usage, "{}: expected user:password before the URL's @; write any other @ as %40{}", what,
                     full_width_remark(user));
     }
@@ -109,7 +109,7 @@ void read_account(std::string_view text, std::string_view what, ServerUrl& url) 
 
 ServerUrl split_url(std::string_view text, std::string_view what) {
     ServerUrl url;
-    if (const std::size_t at_sign = text.substr(0, find_query(text)).rfind('@'); at_sign != none) {
+    if (const std::size_t at_sign = text.substr(0, find_query(text)).rfind('@'); at_sign != not_found) {
         read_account(text.substr(0, at_sign), what, url);
         text.remove_prefix(at_sign + 1);
     }
@@ -118,7 +118,8 @@ ServerUrl split_url(std::string_view text, std::string_view what) {
     const auto [server, path] = cut(address, '/');
     read_host_and_port(server, what, url);
     const auto [database, excess] = cut(path.value_or(""), '/');
-    if (!excess.value_or("").empty() || database.find_first_of("=&;") != none || database.find("？") != none) {
+    if (!excess.value_or("").empty() || database.find_first_of("=&;") != not_found ||
+        database.find("？") != not_found) {
         throw Error(Fault::Usage, "{}: expected one database after the URL's host, then ?name=value&name=value{}", what,
                     full_width_remark(address));
     }

@@ -10,7 +10,6 @@
 namespace gmsync {
 namespace {
 
-constexpr auto right = TextTable::Align::Right;
 constexpr std::size_t most_absent_named = 12;
 
 std::string in_units(std::int64_t bytes) {
@@ -33,7 +32,8 @@ std::string hindrance_lines(const InspectedTable& table, Severity least) {
 }
 
 std::string overview(const Inspection& inspection) {
-    TextTable text({{"table"}, {"kind"}, {"key"}, {"cursor"}, {"~rows", right}, {"~size", right}, {"notes"}});
+    TextTable text(
+        {{"table"}, {"kind"}, {"key"}, {"cursor"}, {"~rows", flush_right}, {"~size", flush_right}, {"notes"}});
     for (const InspectedTable& table : inspection.tables) {
         if (!table.schema) continue;
         std::vector<std::string> notes;
@@ -85,7 +85,7 @@ std::string particulars(const InspectedTable& table) {
         indexes.add({index.name, std::string(name_of(index.kind)), join(index.columns)});
     if (!schema.indexes.empty()) out += "\n" + indexes.render();
 
-    TextTable partitions({{"partition"}, {"rule"}, {"~rows", right}});
+    TextTable partitions({{"partition"}, {"rule"}, {"~rows", flush_right}});
     for (const Partition& part : schema.partitions)
         partitions.add({part.name, part.rule, with_commas(part.estimated_rows)});
     return schema.partitions.empty() ? out : out + "\n" + partitions.render();

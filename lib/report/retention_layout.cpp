@@ -8,8 +8,6 @@
 namespace gmsync {
 namespace {
 
-constexpr auto right = TextTable::Align::Right;
-
 /// Logarithmic in age, so that one day and three years can both be read off the same chart.
 class Axis {
 public:
@@ -95,13 +93,16 @@ std::vector<std::string> master_row(const Holding& table, const Narrator& words)
 RetentionLayout lay_out(const SiteRetention& site, const Narrator& words) {
     const Axis axis(site);
     RetentionLayout layout{.ticks = axis.ticks(words)};
-    layout.summary.headings = {{words.say(phrase::table)},       {words.say(phrase::rows), right},
-                               {words.say(phrase::held), right}, {words.say(phrase::documented), right},
-                               {words.say(phrase::cause)},       {words.say(phrase::risk)},
+    layout.summary.headings = {{words.say(phrase::table)},
+                               {words.say(phrase::rows), flush_right},
+                               {words.say(phrase::held), flush_right},
+                               {words.say(phrase::documented), flush_right},
+                               {words.say(phrase::cause)},
+                               {words.say(phrase::risk)},
                                {words.say(phrase::sync_every)}};
-    layout.masters.headings = {{words.say(phrase::table)},       {words.say(phrase::kind)},
-                               {words.say(phrase::rows), right}, {words.say(phrase::time_column)},
-                               {words.say(phrase::oldest)},      {words.say(phrase::newest)}};
+    layout.masters.headings = {
+        {words.say(phrase::table)},       {words.say(phrase::kind)},   {words.say(phrase::rows), flush_right},
+        {words.say(phrase::time_column)}, {words.say(phrase::oldest)}, {words.say(phrase::newest)}};
     for (const TableRetention& table : site.tables) {
         const Holding& holding = table.holding;
         if (holding.status == RunStatus::Skipped) {

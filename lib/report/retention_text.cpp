@@ -37,7 +37,7 @@ std::string ruler(std::span<const Tick> ticks) {
     return line;
 }
 
-std::string chart(const RetentionLayout& layout, const Narrator& words) {
+std::string text_chart(const RetentionLayout& layout, const Narrator& words) {
     TextTable text({{""}, {""}, {ruler(layout.ticks)}});
     for (const Chapter& chapter : layout.chapters) {
         for (const Bar& bar : chapter.bars) {
@@ -62,7 +62,7 @@ std::string lines(const Sentences& sentences, std::string_view indent = "") {
     return out;
 }
 
-std::string story(const TableRetention& table, const Narrator& words) {
+std::string text_story(const TableRetention& table, const Narrator& words) {
     std::string out = lines({table.holding.spec.name});
     for (const Sentences& part : {words.contents(table.holding), words.evidence(table), words.archive(table)})
         out += lines(part, "  ");
@@ -75,8 +75,8 @@ std::string retention_text(const SiteRetention& site, Language language) {
     const Narrator words(site, language);
     const RetentionLayout layout = lay_out(site, words);
     std::vector<std::string> blocks{lines(words.heading())};
-    if (!layout.chapters.empty()) blocks.insert(blocks.end(), {aligned(layout.summary), chart(layout, words)});
-    for (const Chapter& chapter : layout.chapters) blocks.push_back(story(*chapter.table, words));
+    if (!layout.chapters.empty()) blocks.insert(blocks.end(), {aligned(layout.summary), text_chart(layout, words)});
+    for (const Chapter& chapter : layout.chapters) blocks.push_back(text_story(*chapter.table, words));
     if (!layout.masters.rows.empty())
         blocks.push_back(lines({words.say(phrase::not_purged)}) + aligned(layout.masters));
     if (!layout.absent.empty()) blocks.push_back(lines({words.say(phrase::absent, join(layout.absent))}));

@@ -85,16 +85,15 @@ std::string metric_line(std::string_view name, const std::string& table, std::in
 }  // namespace
 
 std::string status_text(const WarehouseStatus& status) {
-    constexpr auto right = TextTable::Align::Right;
     const Zone& zone = status.binding.zone;
     TextTable text({{"table"},
                     {"last run"},
                     {"status"},
-                    {"lag", right},
-                    {"live", right},
-                    {"gone", right},
+                    {"lag", flush_right},
+                    {"live", flush_right},
+                    {"gone", flush_right},
                     {"history from"},
-                    {"gaps", right}});
+                    {"gaps", flush_right}});
     std::string problems;
     for (const TableStatus& table : status.tables) {
         text.add(cells_of(table, zone));

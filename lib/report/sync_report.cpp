@@ -10,19 +10,19 @@
 namespace gmsync {
 namespace {
 
-struct Count {
+struct CountColumn {
     const char* name;
     std::int64_t RowCounts::*member;
 };
 
-constexpr std::array<Count, 6> all_counts{{{"read", &RowCounts::read},
-                                           {"inserted", &RowCounts::inserted},
-                                           {"updated", &RowCounts::updated},
-                                           {"gone", &RowCounts::gone},
-                                           {"opened", &RowCounts::opened},
-                                           {"closed", &RowCounts::closed}}};
+constexpr std::array<CountColumn, 6> all_counts{{{"read", &RowCounts::read},
+                                                 {"inserted", &RowCounts::inserted},
+                                                 {"updated", &RowCounts::updated},
+                                                 {"gone", &RowCounts::gone},
+                                                 {"opened", &RowCounts::opened},
+                                                 {"closed", &RowCounts::closed}}};
 
-std::vector<Count> shown_counts(SyncReport::Subject subject) {
+std::vector<CountColumn> shown_counts(SyncReport::Subject subject) {
     if (subject == SyncReport::Subject::Rows) return {all_counts.begin(), all_counts.begin() + 4};
     return {all_counts[0], all_counts[4], all_counts[5]};
 }
@@ -36,7 +36,7 @@ std::string closing_line(const SyncReport& report) {
         if (status == RunStatus::Skipped) outcomes.back() += " (not in the source, or not granted)";
     }
     std::vector<std::string> totals;
-    for (const Count& count : shown_counts(report.subject)) {
+    for (const CountColumn& count : shown_counts(report.subject)) {
         std::int64_t total = 0;
         for (const TableResult& table : report.tables) total += table.counts.*count.member;
         totals.push_back(with_commas(total) + " " + count.name);
@@ -49,9 +49,9 @@ std::string closing_line(const SyncReport& report) {
 }  // namespace
 
 std::string sync_text(const SyncReport& report) {
-    const std::vector<Count> counts = shown_counts(report.subject);
+    const std::vector<CountColumn> counts = shown_counts(report.subject);
     std::vector<TextTable::Heading> headings{{"table"}, {"status"}, {"mode"}};
-    for (const Count& count : counts) headings.push_back({count.name, TextTable::Align::Right});
+    for (const CountColumn& count : counts) headings.push_back({count.name, TextTable::Align::Right});
     headings.push_back({"seconds", TextTable::Align::Right});
 
     TextTable text(headings);
@@ -59,7 +59,7 @@ std::string sync_text(const SyncReport& report) {
         std::vector<std::string> cells{table.table, std::string(name_of(table.status))};
         if (table.mode) {
             cells.emplace_back(name_of(*table.mode));
-            for (const Count& count : counts) cells.push_back(with_commas(table.counts.*count.member));
+            for (const CountColumn& count : counts) cells.push_back(with_commas(table.counts.*count.member));
             cells.push_back(fmt::format("{:.2f}", table.seconds));
         }
         text.add(std::move(cells));
@@ -73,7 +73,7 @@ std::string sync_json(const SyncReport& report) {
     };
     const auto describe_table = [&](const TableResult& table) {
         Json::Members members{{"table", table.table}, {"status", table.status}, {"mode", table.mode}};
-        for (const Count& count : all_counts) members.emplace_back(count.name, table.counts.*count.member);
+        for (const CountColumn& count : all_counts) members.emplace_back(count.name, table.counts.*count.member);
         members.emplace_back("seconds", std::round(table.seconds * 1000) / 1000);
         members.emplace_back("warnings", Json::array(table.warnings, describe_warning));
         members.emplace_back("error", table.error ? Json(table.error->what()) : Json());

@@ -28,4 +28,6 @@ private:
     std::vector<std::size_t> widths_;
 };
 
+inline constexpr auto flush_right = TextTable::Align::Right;
+
 }  // namespace gmsync

@@ -24,10 +24,10 @@ const std::string recent_changes =
 
 const Story first_load{TableKind::Master, ""};
 const Story recent_rows{TableKind::History, recent_changes};
-const Story purge{TableKind::History,
-                  "UPDATE job SET ctime = '2026-03-20 00:00:00', note = 'id reused' WHERE id % 4 = 0;"
-                  "DELETE FROM job WHERE ctime < '2026-03-20'",
-                  "2026-03-21"};
+const Story purging{TableKind::History,
+                    "UPDATE job SET ctime = '2026-03-20 00:00:00', note = 'id reused' WHERE id % 4 = 0;"
+                    "DELETE FROM job WHERE ctime < '2026-03-20'",
+                    "2026-03-21"};
 const Story schema_change{TableKind::Master,
                           recent_changes +
                               "ALTER TABLE job RENAME TO old;"
@@ -157,7 +157,7 @@ TEST_CASE_METHOD(Replay, "an incremental run ends the same whichever step fails"
 }
 
 TEST_CASE_METHOD(Replay, "a whole comparison with a purge ends the same whichever step fails") {
-    CHECK(fail_every_step(purge) == "full: 1 inserted, 0 updated, 6 gone");
+    CHECK(fail_every_step(purging) == "full: 1 inserted, 0 updated, 6 gone");
     CHECK(database->count("job") == 7);
     CHECK(database->count("_gm_gaps") == 1);
 }
@@ -168,7 +168,7 @@ TEST_CASE_METHOD(Replay, "a schema change ends the same whichever step fails") {
 }
 
 TEST_CASE_METHOD(Replay, "a run ends the same whether its rows stay in memory, spill, or are read again") {
-    tell(*GENERATE(&first_load, &recent_rows, &purge, &schema_change), 600);
+    tell(*GENERATE(&first_load, &recent_rows, &purging, &schema_change), 600);
     rewind();
     Steps usual;
     const TableResult expected_result = run(usual, {});

@@ -65,11 +65,11 @@ struct Audited : Base {
     }
 };
 
-using AuditedSite = Audited<SqliteSite>;
+using ReportedSite = Audited<SqliteSite>;
 
 }  // namespace
 
-TEST_CASE_METHOD(AuditedSite, "each table of an old site gets its cause, and no warehouse is made") {
+TEST_CASE_METHOD(ReportedSite, "each table of an old site gets its cause, and no warehouse is made") {
     fill("task_status", days(1));
     fill("offline_task_history", days(33));
     fill("resource_update_history", days(50));
@@ -97,7 +97,7 @@ TEST_CASE_METHOD(AuditedSite, "each table of an old site gets its cause, and no 
     CHECK_FALSE(std::filesystem::exists(warehouse.url().substr(std::string_view("sqlite:").size())));
 }
 
-TEST_CASE_METHOD(AuditedSite, "tables that start together were rebuilt, unless an old row survives") {
+TEST_CASE_METHOD(ReportedSite, "tables that start together were rebuilt, unless an old row survives") {
     fill("task_status", days(6));
     expect("task_status", "unknown", "high");
     fill("offline_task_history", days(6));
@@ -133,7 +133,7 @@ TEST_CASE_METHOD(Audited<Site>, "a day of tasks and a stuck one: archived, then 
     CHECK_THAT(printed({}), Contains("=!!!") && Contains("###]") && Contains("Gap: rows from"));
 }
 
-TEST_CASE_METHOD(AuditedSite, "risk grows with the time since the last sync, and a gap's passes in a week") {
+TEST_CASE_METHOD(ReportedSite, "risk grows with the time since the last sync, and a gap's passes in a week") {
     fill("task_status", days(35));
     sync();
     work("task_status", days(17), days(35));
@@ -151,7 +151,7 @@ TEST_CASE_METHOD(AuditedSite, "risk grows with the time since the last sync, and
     CHECK(expect("task_status", "cleanup", "ok")["gaps"].size() == 1);
 }
 
-TEST_CASE_METHOD(AuditedSite, "rows that were seen to vanish prove a purge") {
+TEST_CASE_METHOD(ReportedSite, "rows that were seen to vanish prove a purge") {
     fill("task_status", days(7));
     fill("audit_log", days(7));
     sync();
@@ -167,7 +167,7 @@ TEST_CASE_METHOD(AuditedSite, "rows that were seen to vanish prove a purge") {
     expect("audit_log", "cleanup", "high");
 }
 
-TEST_CASE_METHOD(AuditedSite, "a quiet table raises no alarm") {
+TEST_CASE_METHOD(ReportedSite, "a quiet table raises no alarm") {
     fill("sync_account_history", days(40));
     fill("task_status", 0h);
     add("task_status", days(20));
@@ -187,7 +187,7 @@ TEST_CASE_METHOD(AuditedSite, "a quiet table raises no alarm") {
     CHECK(check() == 0);
 }
 
-TEST_CASE_METHOD(AuditedSite, "what cannot be read or dated is a finding") {
+TEST_CASE_METHOD(ReportedSite, "what cannot be read or dated is a finding") {
     fill("task_status", days(35));
     source.run(
         "INSERT INTO task_status VALUES (NULL, '', '0000-00-00'), (NULL, '', NULL), (NULL, '', '2099-01-01');"
@@ -209,7 +209,7 @@ TEST_CASE_METHOD(AuditedSite, "what cannot be read or dated is a finding") {
     CHECK(source.list(printed({"--sql"})) == Strings{"audit_log"});
 }
 
-TEST_CASE_METHOD(AuditedSite, "epoch numbers and ISO text are measured as a DATETIME is") {
+TEST_CASE_METHOD(ReportedSite, "epoch numbers and ISO text are measured as a DATETIME is") {
     fill("task_status", days(35));
     add("task_status", days(365), "stuck");
     const std::map<std::string, std::string> forms{{"in_ms", "UNIX_TIMESTAMP(submit_time) * 1000"},
@@ -231,7 +231,7 @@ TEST_CASE_METHOD(AuditedSite, "epoch numbers and ISO text are measured as a DATE
     }
 }
 
-TEST_CASE_METHOD(AuditedSite, "every form shows a whole site") {
+TEST_CASE_METHOD(ReportedSite, "every form shows a whole site") {
     create_stand_in(source);
     CHECK(source.rows(printed({"--sql"})).size() == 8);
     CHECK(json::parse(printed({"--json"}))["tables"].size() == 25);
@@ -247,7 +247,7 @@ TEST_CASE_METHOD(AuditedSite, "every form shows a whole site") {
     CHECK(gmsync({"retention-report", "--html", "nowhere/report.html"}).exit_code == 1);
 }
 
-TEST_CASE_METHOD(AuditedSite, "names from the source stay text") {
+TEST_CASE_METHOD(ReportedSite, "names from the source stay text") {
     const std::string name = "<img>&{}'\x1b[2J";
     source.run(fmt::format("CREATE TABLE `{0}` (`<u>` DATETIME); INSERT INTO `{0}` VALUES (NOW())", name));
     describe(name, R"({"kind": "history", "cursor": "<u>", "retention": "35d"})");
@@ -257,7 +257,7 @@ TEST_CASE_METHOD(AuditedSite, "names from the source stay text") {
     CHECK(source.list(printed({"--sql"})) == Strings{name});
 }
 
-TEST_CASE_METHOD(AuditedSite, "wrong usage and another source's warehouse are refused") {
+TEST_CASE_METHOD(ReportedSite, "wrong usage and another source's warehouse are refused") {
     fill("task_status", days(1));
     for (const Strings& wrong : {Strings{"--lang", "fr"}, Strings{"--sql", "--check"}, Strings{"--csv", "--json"}})
         CHECK(gmsync(Strings{"retention-report"} + wrong).exit_code == 2);

@@ -1,12 +1,17 @@
 #include "support/site.hpp"
 
+#include <cstdlib>
+
 #include "support/mirror.hpp"
 #include "support/zipper_rules.hpp"
 
 namespace support {
 namespace {
 
+/// $GMSYNC_TEST_WAREHOUSE picks one: what a source gives does not depend on where it goes.
 Engine each_warehouse() {
+    const char* only = std::getenv("GMSYNC_TEST_WAREHOUSE");
+    if (only != nullptr) return std::string_view(only) == "sqlite" ? Engine::Sqlite : Engine::Postgres;
     return GENERATE(Engine::Sqlite, Engine::Postgres);
 }
 

@@ -8,6 +8,7 @@
 #include "config_fixture.hpp"
 #include "model/text.hpp"
 #include "model/value.hpp"
+#include "unit/times.hpp"
 
 namespace gmsync {
 namespace {
@@ -18,10 +19,6 @@ using config_test::text_of;
 using Kind = ValueKind;
 
 const Zone beijing(8h);
-
-WallTime at(std::string_view text) {
-    return parse_iso(text).value().wall;
-}
 
 std::string canonical_of(ColumnType type, std::string_view text) {
     std::string scratch;

@@ -3,6 +3,7 @@
 #include "policy/floor.hpp"
 #include "policy/read_plan.hpp"
 #include "policy/versions.hpp"
+#include "unit/times.hpp"
 
 // Which rows are read, which are the same row, and when they came and went.
 namespace gmsync {
@@ -12,10 +13,6 @@ using namespace std::chrono_literals;
 using Pairs = std::vector<Pair>;
 
 constexpr std::size_t none = Pair::none;
-
-WallTime at(std::string_view text) {
-    return parse_iso(text).value().wall;
-}
 
 const WallTime now = at("2026-03-31 12:00");
 

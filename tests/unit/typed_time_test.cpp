@@ -21,7 +21,7 @@ std::string start_of(const std::string& text) {
 std::string end_of(const std::string& text) {
     return format_time(parse_typed_time(text, "--at").end(Zone(8h), asked_at));
 }
-std::string refusal_of(const std::string& text) {
+std::string refusal_of_time(const std::string& text) {
     return refusal([&] { parse_typed_time(text, "--at"); });
 }
 
@@ -65,18 +65,18 @@ TEST_CASE("relative times go by the warehouse's day") {
 TEST_CASE("an ambiguous time is refused as such") {
     const std::string text = GENERATE("03/04/2026", "3.4.2026 8:00", "26-03-01", "3/4", "2026", "2026-03", "2026年3月",
                                       "260301", "2026111", "8:00", "2026-03-01 08:00 CST");
-    CHECK_THAT(refusal_of(text), Contains("--at is '" + text + "'") && Contains("ambiguous"));
+    CHECK_THAT(refusal_of_time(text), Contains("--at is '" + text + "'") && Contains("ambiguous"));
 }
 
 TEST_CASE("a refusal says what to write") {
-    CHECK_THAT(refusal_of("03/04/2026"), Contains("2026-03-04 or 2026-04-03"));
+    CHECK_THAT(refusal_of_time("03/04/2026"), Contains("2026-03-04 or 2026-04-03"));
     for (const char* text : {"2026-02-29", "2026-13-01", "2026-03-01 24:00", "2026-03-01 8:60", "13/13/2026"}) {
-        CHECK_THAT(refusal_of(text), Contains("no such date or time"));
+        CHECK_THAT(refusal_of_time(text), Contains("no such date or time"));
     }
     for (const char* text : {"", "soon", "2026-03-01 8.30", "2026-03-01 13pm", "1 Foo 2026", "1772323200"}) {
-        CHECK_THAT(refusal_of(text), Contains("not a time") && Contains("yesterday"));
+        CHECK_THAT(refusal_of_time(text), Contains("not a time") && Contains("yesterday"));
     }
-    CHECK_THAT(refusal_of(std::string(100'000, '1')), Contains("not a time"));
+    CHECK_THAT(refusal_of_time(std::string(100'000, '1')), Contains("not a time"));
 }
 
 TEST_CASE("any time comes back from each of its spellings") {
