@@ -14,6 +14,7 @@ enum class Fault {
     Unreachable,  ///< no connection could be made
     Transient,    ///< a connection broke, or the table changed under us: worth another try
     Failed,       ///< trying again would fail again
+    Absent,       ///< the source says that a table, or a stretch of its log, does not exist
     Blocked,      ///< something that others built in the warehouse stands in the way of a change to a table
     Locked,       ///< another run held the table for too long
 };
