@@ -1,9 +1,11 @@
 #include "db/mysql/connection.hpp"
 
 #include <errmsg.h>
+#include <fcntl.h>
 #include <mysql.h>
 #include <mysqld_error.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <mutex>
@@ -142,6 +144,7 @@ Connection::Handle Connection::dial_preferring_tls() const {
 }
 
 void Connection::connect() {
+    last_error_ = 0;
     if (endpoint_.ssl_mode >= SslMode::Required) require_tls_offer();
     const bool prefers = endpoint_.ssl_mode == SslMode::Preferred;
     Handle handle = prefers ? dial_preferring_tls() : nullptr;
@@ -177,6 +180,7 @@ Error Connection::connect_error(MYSQL* handle) const {
 Error Connection::query_error() {
     const unsigned code = mysql_errno(handle_.get());
     const std::string cause = mysql_error(handle_.get());
+    last_error_ = code;
     if (code == ER_TABLEACCESS_DENIED_ERROR || code == ER_COLUMNACCESS_DENIED_ERROR) {
         return {Fault::Failed, "the source refused to be read: {}; grant SELECT on the table", cause};
     }
@@ -191,6 +195,10 @@ Error Connection::query_error() {
             "the connection to {} was cut, or silent for {}: {}; check the network and the server, or raise "
             "read-timeout in the URL",
             address_, describe(waited), cause};
+}
+
+void Connection::require_session() const {
+    if (!handle_) throw Error(Fault::Transient, "the connection to {} was cut; run again", address_);
 }
 
 void Connection::send(const std::string& statements) {
@@ -226,7 +234,7 @@ std::vector<Result> Connection::query(const std::string& statements) {
 
 void Connection::stream(const std::string& select, const std::function<void(std::span<const Cell>)>& visit) {
     // Connecting anew would read outside the snapshot.
-    if (!handle_) throw Error(Fault::Transient, "the connection to {} was cut; run again", address_);
+    require_session();
     send(select);
     ResultHandle rows(mysql_use_result(handle_.get()));
     if (!rows) throw query_error();
@@ -249,6 +257,36 @@ void Connection::stream(const std::string& select, const std::function<void(std:
     const bool failed = mysql_errno(handle_.get()) != 0;
     rows.reset();
     if (failed) throw query_error();
+}
+
+void Connection::command(std::uint8_t code, std::string_view arguments) {
+    require_session();
+    const my_bool leave_answer_unread = 1;
+    if (handle_->methods->db_command(handle_.get(), static_cast<enum_server_command>(code), arguments.data(),
+                                     arguments.size(), leave_answer_unread, nullptr) != 0) {
+        throw query_error();
+    }
+}
+
+std::string_view Connection::read_packet() {
+    require_session();
+    // The library's value for an error is 32 bits of ones, in a wider type.
+    const auto length = static_cast<std::uint32_t>(mysql_net_read_packet(handle_.get()));
+    if (length == UINT32_MAX) throw query_error();
+    return {reinterpret_cast<const char*>(handle_->net.read_pos), length};
+}
+
+std::function<void()> Connection::interrupter() const {
+    // The library closes its descriptor when a read fails, and the number may then be given to another file.
+    struct Duplicate {
+        int socket = -1;
+        ~Duplicate() { close(socket); }
+    };
+    require_session();
+    const auto copy = std::make_shared<Duplicate>();
+    copy->socket = fcntl(mysql_get_socket(handle_.get()), F_DUPFD_CLOEXEC, 0);
+    if (copy->socket < 0) throw Error(Fault::Failed, "too many files are open; raise the limit with `ulimit -n`");
+    return [copy] { shutdown(copy->socket, SHUT_RDWR); };
 }
 
 void Connection::end_transaction() noexcept {

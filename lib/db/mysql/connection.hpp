@@ -33,7 +33,16 @@ public:
     /// Never throws: a connection that cannot roll back is closed, which does as much.
     void end_transaction() noexcept;
 
+    /// Sends a command of the protocol other than a query, in the session that earlier queries have prepared.
+    void command(std::uint8_t code, std::string_view arguments);
+    /// The next packet of its answer, which lasts until the next call.
+    std::string_view read_packet();
+    /// A function by which any thread can make this session's reads fail at once. It may outlive the session.
+    [[nodiscard]] std::function<void()> interrupter() const;
+
     [[nodiscard]] const std::string& address() const { return address_; }
+    /// The server's number for the error that a query or command last threw.
+    [[nodiscard]] unsigned last_error() const { return last_error_; }
 
 private:
     struct Close {
@@ -47,6 +56,7 @@ private:
     /// Null if the server can only be spoken to without.
     [[nodiscard]] Handle dial_preferring_tls() const;
     void connect();
+    void require_session() const;
     void send(const std::string& statements);
     std::vector<Result> collect();
     [[nodiscard]] Error connect_error(st_mysql* handle) const;
@@ -57,6 +67,7 @@ private:
     SqlTrace trace_;
     std::chrono::seconds read_timeout_;
     Handle handle_;
+    unsigned last_error_ = 0;
 };
 
 }  // namespace gmsync::mysql

@@ -1,0 +1,13 @@
+#pragma once
+
+namespace gmsync::mysql::binlog {
+
+/// Where servers print one stored value differently. Each is found out by asking, and not from the version.
+struct Printing {
+    bool signs_zero = true;                   ///< `-0`, or `0`
+    bool json_points_whole_doubles = true;    ///< `1.0`, or `1`
+    bool json_escapes_unit_separator = true;  ///< U+001F
+    bool json_escapes_base64_lines = true;
+};
+
+}  // namespace gmsync::mysql::binlog

@@ -1,0 +1,133 @@
+#include "sources/mysql/change_log.hpp"
+
+#include "sources/mysql/binlog_decoder.hpp"
+#include "sources/mysql/binlog_feed.hpp"
+
+namespace gmsync::mysql::binlog {
+namespace {
+
+/// Learning one takes the server a moment, so the streams of a log share them.
+struct KnownCharsets {
+    std::mutex mutex;
+    std::map<std::string, std::shared_ptr<const Charset>> by_name;
+};
+
+class ServerCatalog final : public Catalog {
+public:
+    ServerCatalog(const MysqlEndpoint& endpoint, SqlTrace trace, std::shared_ptr<KnownCharsets> charsets)
+        : connection_(endpoint, std::move(trace)), charsets_(std::move(charsets)) {}
+
+    Definition definition(const TableName& table) override {
+        const std::string show = fmt::format("SET sql_quote_show_create = 1; SHOW CREATE TABLE {}.{}",
+                                             quote_name(table.database), quote_name(table.table));
+        try {
+            return read_definition(ask(show).at(0).at(1), table.database);
+        } catch (const Error&) {
+            // No access to the database, no such database, a name that none can have, no access, no such table.
+            constexpr std::array<unsigned, 6> unseen{1044, 1049, 1103, 1142, 1143, 1146};
+            if (std::ranges::count(unseen, connection_.last_error()) == 0) throw;
+            return {};
+        }
+    }
+
+    std::shared_ptr<const Charset> charset(const std::string& name) override {
+        const std::lock_guard lock(charsets_->mutex);
+        std::shared_ptr<const Charset>& known = charsets_->by_name[name];
+        if (known) return known;
+        Charset learnt(name);
+        for (const auto& row : ask(learnt.characters_query())) learnt.learn(row.at(0), row.at(1));
+        return known = std::make_shared<const Charset>(std::move(learnt));
+    }
+
+private:
+    /// Days may pass between two questions, and the connection be gone by then.
+    Result ask(const std::string& statement) {
+        try {
+            return std::move(connection_.query(statement).at(0));
+        } catch (const Error& error) {
+            if (error.fault() != Fault::Transient) throw;
+            return std::move(connection_.query(statement).at(0));
+        }
+    }
+
+    Connection connection_;
+    std::shared_ptr<KnownCharsets> charsets_;
+};
+
+class BinlogStream final : public LogStream {
+public:
+    BinlogStream(const MysqlEndpoint& endpoint, const SqlTrace& trace, std::shared_ptr<KnownCharsets> charsets,
+                 Server& server, const Position& start, std::vector<WatchedTable> tables)
+        : connection_(endpoint, trace), catalog_(endpoint, trace, std::move(charsets)) {
+        const ServerSettings settings(connection_);
+        server.require_history(start, settings);
+        decoder_.emplace(start, settings.identity(), WatchList(server.dialect(settings), catalog_, std::move(tables)));
+        feed_.emplace(connection_, endpoint, settings, start);
+    }
+
+    std::optional<LogEntry> next(Duration wait) override {
+        const auto deadline = std::chrono::steady_clock::now() + std::min(wait, 365 * one_day);
+        for (bool has_asked = false;; has_asked = true) {
+            while (decoded_ < events_.size()) {
+                const Event event = std::move(events_[decoded_++]);
+                if (auto entry = decoder_->decode(event)) return entry;
+            }
+            if (has_asked && std::chrono::steady_clock::now() >= deadline) return std::nullopt;
+            events_ = feed_->take(deadline);
+            decoded_ = 0;
+        }
+    }
+
+    void watch(std::size_t place, WatchedTable table) override { decoder_->watch(place, std::move(table)); }
+
+private:
+    Connection connection_;
+    ServerCatalog catalog_;
+    std::optional<Decoder> decoder_;
+    std::optional<Feed> feed_;
+    std::vector<Event> events_;
+    std::size_t decoded_ = 0;
+};
+
+class Binlog final : public ChangeLog {
+public:
+    Binlog(MysqlEndpoint endpoint, SqlTrace trace)
+        : endpoint_(std::move(endpoint)), trace_(std::move(trace)), server_(endpoint_, trace_) {}
+
+    void require_usable() override { server_.require_usable(); }
+
+    LogPosition position() override {
+        const Position end = server_.end();
+        return format_position(end.place, end.server, end.gtids);
+    }
+
+    /// Every server writes and sends a transaction before its storage engine commits it.
+    [[nodiscard]] Duration settling_time() const override { return std::chrono::milliseconds(300); }
+
+    [[nodiscard]] bool covers(const LogPosition& position, const LogPosition& other) const override {
+        return position_covers(position, other);
+    }
+
+    std::unique_ptr<LogStream> read(const LogPosition& after, std::vector<WatchedTable> tables) override {
+        const auto start = parse_position(after);
+        if (!start) throw Error(Fault::Absent, "'{}' is no position in a binlog", after);
+        return std::make_unique<BinlogStream>(endpoint_, trace_, charsets_, server_, *start, std::move(tables));
+    }
+
+private:
+    MysqlEndpoint endpoint_;
+    SqlTrace trace_;
+    Server server_;
+    std::shared_ptr<KnownCharsets> charsets_ = std::make_shared<KnownCharsets>();
+};
+
+}  // namespace
+}  // namespace gmsync::mysql::binlog
+
+namespace gmsync {
+
+std::unique_ptr<ChangeLog> make_change_log(const MysqlEndpoint& endpoint, SqlTrace trace) {
+    return std::make_unique<mysql::binlog::Binlog>(endpoint, std::move(trace));
+}
+
+}  // namespace gmsync
