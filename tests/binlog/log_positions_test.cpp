@@ -59,6 +59,28 @@ TEST_CASE_METHOD(EitherMode, "a stream goes on from any position, across rotatio
     CHECK_THAT(refusal("12345"), StartsWith("absent"));
 }
 
+TEST_CASE_METHOD(EitherMode, "a position taken amid writes lies after all that was visible, and before all to come") {
+    const std::jthread writer([&](const std::stop_token& stop) {
+        support::MysqlDatabase session(server, db.name());
+        for (int id = 1; !stop.stop_requested(); ++id) {
+            session.run(fmt::format("INSERT INTO a (id) VALUES ({})", id));
+            if (id % 100 == 0) session.run("FLUSH BINARY LOGS");
+        }
+    });
+    for (int round = 0; round < 10; ++round) {
+        const std::int64_t visible = db.count("a");
+        const LogPosition position = log->position();
+        // One more may be logged and not yet committed.
+        const std::int64_t logged = db.count("a") + 1;
+        follow({"a"}, position);
+        LogEntry entry = LogCommit();
+        while (!std::holds_alternative<LoggedRows>(entry)) entry = stream->next(20s).value();
+        const int first = std::stoi(std::string(std::get<LoggedRows>(entry).rows.at(0, 0).value()));
+        CHECK(first > visible);
+        CHECK(first <= logged + 1);
+    }
+}
+
 TEST_CASE_METHOD(EitherMode, "a purged position is absent") {
     const LogPosition start = log->position();
     insert(1);
@@ -82,7 +104,8 @@ TEST_CASE_METHOD(EitherMode, "a reset is noticed, also when the new log has outg
     for (int id = 2; id < 6; ++id) insert(id);
     CHECK_THAT(refusal(old), StartsWith("absent") && Contains("reset"));
     CHECK(!log->covers(log->position(), old));
-    CHECK_THAT(stream_failure(), StartsWith("absent"));
+    // MariaDB may just end the dump, and it is then the next read that tells why.
+    CHECK_THAT(stream_failure(), StartsWith("absent") || Contains("stopped sending"));
 }
 
 TEST_CASE_METHOD(OneTable, "a stream that is cut says so, and the next one goes on after a restart") {
@@ -115,9 +138,10 @@ TEST_CASE_METHOD(OneTable, "GTIDs of several origins are followed") {
     int id = 0;
     for (const std::string& origin : origins) {
         const LogPosition before = reached;
-        ++id;
-        CHECK(told(fmt::format("SET {}; INSERT INTO a (id) VALUES ({})", origin, id)) ==
-              Strings{fmt::format("insert a {}", id)});
+        db.run("SET " + origin);
+        // A GTID that a session has only claimed is no part of the log.
+        if (++id == 1) CHECK(log->covers(before, log->position()));
+        CHECK(told(fmt::format("INSERT INTO a (id) VALUES ({})", id)) == Strings{fmt::format("insert a {}", id)});
         CHECK(!log->covers(before, reached));
         server.administer("FLUSH BINARY LOGS");
         follow({"a"}, reached);
@@ -152,9 +176,16 @@ TEST_CASE_METHOD(OneTable, "a stream outlasts a quiet log and a slow reader") {
     const support::GlobalSetting impatient(server, "net_write_timeout", "1");
     endpoint.read_timeout = 1s;
     log = make_change_log(endpoint, {});
+    use_gtids(true);
+    insert(0);
     follow({"a"});
-    told("INSERT INTO a (id) VALUES (0)");
+    const auto connections = [&] {
+        return std::stoi(db.rows("SHOW GLOBAL STATUS LIKE 'Connections'").at(0).at(1).value());
+    };
+    const int before = connections();
     for (const auto until = Clock::now() + 1500ms; Clock::now() < until;) stream->next(100ms);
+    // The one that looks for a reset, which takes two tries to log in to MySQL 8.
+    CHECK(connections() <= before + 2);
     db.run("INSERT INTO a SELECT n, REPEAT('x', 100000) FROM " + support::numbers(1, 200));
     std::this_thread::sleep_for(2500ms);
     std::size_t rows = 0;

@@ -177,9 +177,14 @@ TEST_CASE_METHOD(LoggedValues, "text and bytes are logged as a snapshot reads th
          "CHAR(9) CHARSET utf32",
          "VARCHAR(9) CHARSET ujis"},
         {"''", "' '", "'NULL'", "' a  '", "'a\\0'", "'\\t\\r\\n\\\\'", "'观远€é'", "'😀 '", "REPEAT('x', 70000)"});
-    check_table("LONGBLOB", "VALUES (REPEAT('0123456789', 1700000))");
+
     check_type("GEOMETRY", {"POINT(1, 2)", "ST_GeomFromText('POLYGON((0 0, 1 0, 1 1, 0 0))')"});
     check_type("POINT", {"ST_GeomFromText('POINT(1 2)', 4326)"});
+
+    // More than one packet of the protocol holds.
+    db.run("CREATE TABLE big (v LONGBLOB)");
+    follow({"big"});
+    check_replay("INSERT INTO big VALUES (REPEAT('0123456789', 1700000))");
 }
 
 TEST_CASE_METHOD(LoggedValues, "other character sets are converted as the server does, or left as they are") {

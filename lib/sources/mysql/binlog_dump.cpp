@@ -86,7 +86,7 @@ std::optional<Event> Dump::read() {
                     error.what());
     }
     if (!packet.starts_with('\0')) {
-        throw Error(Fault::Transient, "{} stopped sending its binlog, as it does when it shuts down",
+        throw Error(Fault::Transient, "{} stopped sending its binlog, as it does at a shutdown or a reset",
                     connection_.address());
     }
     packet.remove_prefix(1);

@@ -47,9 +47,11 @@ std::vector<Event> Feed::take(std::chrono::steady_clock::time_point deadline) {
 void Feed::run() {
     try {
         while (true) {
+            const std::uint64_t offset = dump_.place().offset;
             auto event = dump_.read();
             if (event && !put(std::move(*event))) return;
-            if (dump_.is_idle()) look_for_reset();
+            // MySQL also sends heartbeats in place of the transactions that it skips.
+            if (dump_.is_idle() && dump_.place().offset == offset) look_for_reset();
         }
     } catch (...) {
         const std::lock_guard lock(mutex_);
