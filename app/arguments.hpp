@@ -12,6 +12,8 @@ struct SelectionFlags {
     bool all = false;
 
     std::vector<Option> options();
+    /// For a command that knows only the tables that the warehouse holds.
+    std::vector<Option> held_options();
     [[nodiscard]] Selection selection() const;
 };
 

@@ -20,6 +20,8 @@ struct Option {
     std::variant<bool*, std::optional<std::string>*, std::vector<std::string>*> target;
 };
 
+enum class SettingsUse { Read, Write };
+
 /// A subcommand, described as data so that only one file includes the parser's large header.
 struct Command {
     std::string name;
@@ -28,13 +30,19 @@ struct Command {
     std::vector<Option> options;
     std::function<ExitCode(Context&)> run;
     std::vector<Command> subcommands;
+    SettingsUse settings = SettingsUse::Read;
 };
 
+Command init_command();
 Command sync_command();
 Command inspect_command();
 Command retention_report_command();
 Command zipper_command();
 Command verify_command();
 Command status_command();
+Command archive_command();
+Command follow_command();
+Command events_command();
+Command export_command();
 
 }  // namespace gmsync

@@ -21,23 +21,28 @@ std::vector<Option> GlobalFlags::options() {
     };
 }
 
-Context::Context(GlobalFlags flags, Console& console)
+Context::Context(GlobalFlags flags, Console& console, SettingsUse use)
     : flags_(std::move(flags)),
       console_(console),
-      settings_(load_settings(flags_.settings, Surroundings::of_this_process())),
+      settings_(use == SettingsUse::Read ? load_settings(flags_.settings, Surroundings::of_this_process())
+                                         : Settings()),
       lock_wait_(parse_duration(flags_.lock_wait.value_or("5m"), "--lock-wait")) {}
 
 std::vector<TableSpec> Context::descriptors() const {
     return load_descriptors(settings_.tables_dir);
 }
 
-std::unique_ptr<Source> Context::source() const {
+const Endpoint& Context::source_endpoint() const {
     if (!settings_.source) {
         throw Error(Fault::Usage,
                     "no source is set; give --source mysql://user@host/db, set GMSYNC_SOURCE, or put \"source\" in "
-                    "gmsync.json");
+                    "gmsync.json, which `gmsync init` writes");
     }
-    return open_source(*settings_.source, trace("source"));
+    return *settings_.source;
+}
+
+std::unique_ptr<Source> Context::source() const {
+    return open_source(source_endpoint(), trace("source"));
 }
 
 std::unique_ptr<Warehouse> Context::warehouse() const {

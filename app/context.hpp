@@ -23,7 +23,7 @@ struct GlobalFlags {
 class Context {
 public:
     /// Throws Fault::Usage.
-    Context(GlobalFlags flags, Console& console);
+    Context(GlobalFlags flags, Console& console, SettingsUse use);
 
     [[nodiscard]] const GlobalFlags& flags() const { return flags_; }
     [[nodiscard]] const Settings& settings() const { return settings_; }
@@ -31,6 +31,8 @@ public:
     [[nodiscard]] Console& console() const { return console_; }
 
     [[nodiscard]] std::vector<TableSpec> descriptors() const;
+    /// Throws Fault::Usage if none is set.
+    [[nodiscard]] const Endpoint& source_endpoint() const;
     [[nodiscard]] std::unique_ptr<Source> source() const;
     [[nodiscard]] std::unique_ptr<Warehouse> warehouse() const;
     /// Throws Fault::Usage if there is none yet.
@@ -46,9 +48,9 @@ public:
     void present(ExitCode outcome, const std::function<std::string()>& text,
                  const std::function<std::string()>& json) const;
 
-private:
     [[nodiscard]] SqlTrace trace(const char* database) const;
 
+private:
     GlobalFlags flags_;
     Console& console_;
     Settings settings_;

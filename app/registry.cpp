@@ -1,5 +1,7 @@
 #include "app/registry.hpp"
 
+#include "sinks/kafka/broker.hpp"
+#include "sources/mysql/change_log.hpp"
 #include "sources/mysql/source.hpp"
 #include "sources/sqlite/source.hpp"
 #include "warehouses/postgres/warehouse.hpp"
@@ -17,6 +19,15 @@ std::unique_ptr<Warehouse> open_warehouse(const Endpoint& endpoint, const SqlTra
     if (const auto* at = std::get_if<PostgresEndpoint>(&endpoint)) return make_warehouse(*at, trace);
     if (const auto* at = std::get_if<SqliteEndpoint>(&endpoint)) return make_warehouse(*at, trace);
     throw Error(Fault::Usage, "{} cannot be a warehouse; give a postgresql:// or sqlite: URL", address_of(endpoint));
+}
+
+std::unique_ptr<ChangeLog> open_change_log(const Endpoint& endpoint, const SqlTrace& trace) {
+    if (const auto* at = std::get_if<MysqlEndpoint>(&endpoint)) return make_change_log(*at, trace);
+    throw Error(Fault::Usage, "{} has no change log to follow; run `gmsync sync` from cron", address_of(endpoint));
+}
+
+std::unique_ptr<Broker> open_broker(const KafkaEndpoint& endpoint) {
+    return make_broker(endpoint);
 }
 
 std::unique_ptr<Warehouse> open_scratch_warehouse() {

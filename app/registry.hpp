@@ -2,6 +2,8 @@
 
 #include "model/endpoint.hpp"
 #include "model/observer.hpp"
+#include "ports/broker.hpp"
+#include "ports/change_log.hpp"
 #include "ports/source.hpp"
 #include "ports/warehouse.hpp"
 
@@ -10,6 +12,8 @@ namespace gmsync {
 
 std::unique_ptr<Source> open_source(const Endpoint& endpoint, const SqlTrace& trace);
 std::unique_ptr<Warehouse> open_warehouse(const Endpoint& endpoint, const SqlTrace& trace);
+std::unique_ptr<ChangeLog> open_change_log(const Endpoint& endpoint, const SqlTrace& trace);
+std::unique_ptr<Broker> open_broker(const KafkaEndpoint& endpoint);
 /// An empty warehouse in memory.
 std::unique_ptr<Warehouse> open_scratch_warehouse();
 

@@ -20,6 +20,9 @@ struct SyncFlags {
     [[nodiscard]] SyncRequest request(const Context& context) const;
 };
 
+SyncPorts sync_ports(const Context& context);
+/// Returns `outcome`, unless the source had none of the tables.
+ExitCode present_sync(const Context& context, const SyncReport& report, ExitCode outcome);
 /// Runs it, and tells the user how it went.
 ExitCode run_sync(const Context& context, const SyncRequest& request, SyncReport::Subject subject);
 

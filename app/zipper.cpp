@@ -62,9 +62,11 @@ struct Asking {
                                                layout().table, format_time(whole_seconds(time)),
                                                format_time(whole_seconds(pause.start))));
         }
-        if (time >= query.state().zipper_since) return;
-        context.console().warn(layout().table +
-                               ": this is partial; rows that changed or went before the first run are missing");
+        const auto known_from = std::max(query.state().zipper_since, layout().horizon);
+        if (time >= known_from) return;
+        context.console().warn(
+            fmt::format("{}: this is partial; rows that changed or went before {} are missing", layout().table,
+                        known_from == layout().horizon ? "the horizon of `archive prune`" : "the first run"));
     }
 
     const Context& context;
@@ -103,8 +105,12 @@ Command log_command() {
         }
         Asking asking(context, *flags);
         if (!flags->key.empty()) asking.query.choose_key(flags->key);
+        if (const auto horizon = asking.layout().horizon; horizon > asking.query.state().zipper_since) {
+            context.console().warn(fmt::format("{}: the versions that ended before {} were pruned",
+                                               asking.layout().table, format_time(*horizon)));
+        }
         LogReport report(asking.out, asking.layout(), asking.query.zone());
-        asking.query.log([&](const LogEntry& entry) { report.add(entry); });
+        asking.query.log([&](const StoryEntry& entry) { report.add(entry); });
         report.finish();
         return ExitCode::Done;
     };

@@ -48,4 +48,8 @@ std::optional<std::filesystem::path> directory_variable(const Surroundings& surr
     return *value;
 }
 
+Place place_of_flag(std::string name, const Surroundings& surroundings) {
+    return {std::move(name), surroundings.working_directory, directory_variable(surroundings, "HOME")};
+}
+
 }  // namespace gmsync

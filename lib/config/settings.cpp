@@ -21,9 +21,11 @@ struct SettingName {
 
 class Layers {
 public:
-    Layers(const SettingFlags& flags, const Surroundings& surroundings)
-        : surroundings_(surroundings),
-          file_(load_config_file(outside_file(flags.config, {"--config", "GMSYNC_CONFIG", ""}), surroundings)) {}
+    explicit Layers(const Surroundings& surroundings) : surroundings_(surroundings) {}
+
+    void load_file(const std::optional<std::string>& flag) {
+        file_ = load_config_file(outside_file(flag, {"--config", "GMSYNC_CONFIG", ""}), surroundings_);
+    }
 
     [[nodiscard]] std::optional<Given> find(const std::optional<std::string>& flag, const SettingName& name) const {
         if (auto given = outside_file(flag, name)) return given;
@@ -37,9 +39,8 @@ private:
                                                     const SettingName& name) const {
         const auto text = flag ? flag : variable(surroundings_, name.variable);
         if (!text) return std::nullopt;
-        const Place place{flag ? name.flag : name.variable, surroundings_.working_directory,
-                          directory_variable(surroundings_, "HOME")};
-        return Given{*text, place, flag ? Layer::Flag : Layer::Environment};
+        return Given{*text, place_of_flag(flag ? name.flag : name.variable, surroundings_),
+                     flag ? Layer::Flag : Layer::Environment};
     }
 
     const Surroundings& surroundings_;
@@ -106,10 +107,7 @@ Zone zone_of(const Given& given) {
                 given.place.name, quote_safely(given.text), full_width_remark(given.text));
 }
 
-}  // namespace
-
-Settings load_settings(const SettingFlags& flags, const Surroundings& surroundings) {
-    const Layers layers(flags, surroundings);
+Settings settings_of(const Layers& layers, const SettingFlags& flags, const Surroundings& surroundings) {
     Settings settings;
     if (const auto url = layers.find(flags.source, {"--source", "GMSYNC_SOURCE", "source"})) {
         settings.source = endpoint_of(*url, layers.find({}, {"", "GMSYNC_SOURCE_PASSWORD", "source_password_file"}));
@@ -127,6 +125,25 @@ Settings load_settings(const SettingFlags& flags, const Surroundings& surroundin
         settings.timezone = zone_of(*zone);
     }
     return settings;
+}
+
+}  // namespace
+
+Settings load_settings(const SettingFlags& flags, const Surroundings& surroundings) {
+    Layers layers(surroundings);
+    layers.load_file(flags.config);
+    return settings_of(layers, flags, surroundings);
+}
+
+Settings load_settings_without_file(const SettingFlags& flags, const Surroundings& surroundings) {
+    return settings_of(Layers(surroundings), flags, surroundings);
+}
+
+Endpoint other_endpoint(const std::string& url, const std::string& flag, const std::string& password_variable,
+                        const Surroundings& surroundings) {
+    const auto password = variable(surroundings, password_variable);
+    return endpoint_of({url, place_of_flag(flag, surroundings)},
+                       password ? std::optional(Given{*password, {}, Layer::Environment}) : std::nullopt);
 }
 
 }  // namespace gmsync

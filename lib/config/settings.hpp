@@ -40,5 +40,11 @@ struct Settings {
 
 /// Flag, then environment, then config file. Throws Fault::Usage.
 Settings load_settings(const SettingFlags& flags, const Surroundings& surroundings);
+/// For writing one.
+Settings load_settings_without_file(const SettingFlags& flags, const Surroundings& surroundings);
+
+/// A database that one command names, beside the source and the warehouse. `password_variable` overrides its URL's.
+Endpoint other_endpoint(const std::string& url, const std::string& flag, const std::string& password_variable,
+                        const Surroundings& surroundings);
 
 }  // namespace gmsync

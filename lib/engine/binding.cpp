@@ -68,7 +68,7 @@ void require_source_not_older(Source& source, std::span<const std::string> sourc
     if (balance >= 0) return;
     throw Error(Fault::Usage,
                 "{} is older than the archive: {}; syncing from it would turn back the archive's present state, so "
-                "check that this is the live database and not a restored backup",
+                "check that this is the live database. For a restored backup, use `gmsync archive backfill`",
                 source.address(), evidence);
 }
 

@@ -41,7 +41,8 @@ ChangeWriter::ChangeWriter(Load& load, TableState& state, RowCounts& counts, std
       zone_(zone),
       window_(window),
       stamp_{state.seq + 1, now},
-      effect_(effect) {}
+      effect_(effect),
+      events_(load, state, now, effect) {}
 
 void ChangeWriter::append(const RowBatch& rows, std::span<const Print> prints) {
     std::vector<Change> changes(prints.size());
@@ -49,18 +50,20 @@ void ChangeWriter::append(const RowBatch& rows, std::span<const Print> prints) {
         changes[row] = {.op = Op::Insert, .row = row, .print = prints[row]};
         count(changes[row]);
     }
-    if (state_.layout.zipper == ZipperState::On) place_versions(rows, changes, {});
+    if (state_.layout.zipper == ZipperState::On) place_versions(rows, changes, {}, {});
     if (effect_ == Effect::Write) load_.append(rows, changes, stamp_);
+    events_.record_read(rows, changes);
 }
 
-void ChangeWriter::write(const RowBatch& rows, std::vector<Change>& changes) {
+void ChangeWriter::write(const RowBatch& rows, std::vector<Change>& changes, std::span<const Occasion> occasions) {
     if (state_.gone.count > 0) find_returns(changes);
     if (!std::exchange(ids_checked_, true)) state_.last_row_id = load_.last_taken_id(state_.last_row_id);
     for (Change& change : changes) count(change);
     if (state_.layout.zipper == ZipperState::On) {
-        place_versions(rows, changes, load_.last_boundaries(keys_of(changes, has_boundary), stamp_.seq));
+        place_versions(rows, changes, load_.last_boundaries(keys_of(changes, has_boundary), stamp_.seq), occasions);
     }
     if (effect_ == Effect::DryRun) return;
+    events_.record(rows, changes, occasions);
     // Seals are of what the warehouse really holds, dropped columns included, so they are read back from it.
     state_.gone -= measure_gone_rows(load_, changes, Op::Revive);
     load_.apply(rows, changes, stamp_);
@@ -110,15 +113,19 @@ void ChangeWriter::count(Change& change) {
 }
 
 void ChangeWriter::place_versions(const RowBatch& rows, std::vector<Change>& changes,
-                                  const std::map<Hash, WallTime>& last_boundaries) {
+                                  const std::map<Hash, WallTime>& last_boundaries,
+                                  std::span<const Occasion> occasions) {
     const std::size_t cursor = cursor_ ? position_of(*cursor_, state_.layout.live_columns()) : 0;
     for (Change& change : changes) {
         if (!has_boundary(change.op)) continue;
         const auto last = last_boundaries.find(change.print.key);
         const bool stamped = cursor_ && carries_row(change.op) && !change.takes_key;
+        const auto floor = last == last_boundaries.end() ? std::nullopt : std::optional(last->second);
         change.boundary =
-            version_boundary(stamped ? read_stamp(rows.at(change.row, cursor), zone_) : std::nullopt, window_,
-                             last == last_boundaries.end() ? std::nullopt : std::optional(last->second));
+            occasions.empty()
+                ? version_boundary(stamped ? read_stamp(rows.at(change.row, cursor), zone_) : std::nullopt, window_,
+                                   floor)
+                : logged_boundary(zone_.wall(occasions[&change - changes.data()].time), window_, floor);
         counts_.closed += closes_version(change.op) ? 1 : 0;
         if (!opens_version(change.op)) continue;
         change.version_id = ++state_.last_version_id;

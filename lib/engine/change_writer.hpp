@@ -2,13 +2,14 @@
 
 #include <vector>
 
+#include "engine/event_writer.hpp"
 #include "policy/versions.hpp"
 #include "ports/warehouse.hpp"
 
 namespace gmsync {
 
 /// Takes changes, wherever they come from, to the warehouse: it finds rows that have returned, gives out ids and
-/// version times, and keeps `state` and the counts in step.
+/// version times, records events, and keeps `state` and the counts in step.
 class ChangeWriter {
 public:
     ChangeWriter(Load& load, TableState& state, RowCounts& counts, std::optional<ColumnId> cursor, const Zone& zone,
@@ -16,7 +17,11 @@ public:
 
     /// The rows of a first load.
     void append(const RowBatch& rows, std::span<const Print> prints);
-    void write(const RowBatch& rows, std::vector<Change>& changes);
+    /// Changes from a log have `occasions`, one for one, which date their versions.
+    void write(const RowBatch& rows, std::vector<Change>& changes, std::span<const Occasion> occasions = {});
+    /// What is written after this may change the same rows again.
+    void next_step() { stamp_.seq = state_.seq + 1; }
+    EventWriter& events() { return events_; }
 
     /// Gives the rows that the warehouse holds their versions, as the last run would have.
     void start_zipper(const TableState& last, std::size_t chunk_bytes);
@@ -30,7 +35,7 @@ private:
     void align_zipper(WallTime time, std::optional<ColumnId> stamp, std::size_t chunk_bytes);
     void find_returns(std::vector<Change>& changes);
     void place_versions(const RowBatch& rows, std::vector<Change>& changes,
-                        const std::map<Hash, WallTime>& last_boundaries);
+                        const std::map<Hash, WallTime>& last_boundaries, std::span<const Occasion> occasions);
     void count(Change& change);
 
     Load& load_;
@@ -41,6 +46,7 @@ private:
     RunWindow window_;
     CommitStamp stamp_;
     Effect effect_;
+    EventWriter events_;
     bool ids_checked_ = false;
 };
 

@@ -30,13 +30,9 @@ Health health_of(const Held& recorded, const Print& actual, RowId last_id) {
 }
 
 void check_seal(Tally& tally, Damage damage, Seal recorded, Seal actual, std::string_view noun) {
-    if (recorded == actual) return;
-    const std::int64_t surplus = actual.count - recorded.count;
-    tally.entries[damage] = {
-        .count = std::max<std::int64_t>(std::abs(surplus), 1),
-        .detail = surplus == 0 ? fmt::format("at least one of its {} was changed", count_of(actual.count, noun))
-                               : fmt::format("it has {}, where gmsync left {}", count_of(actual.count, noun),
-                                             with_commas(recorded.count))};
+    if (const auto breach = describe_breach(recorded, actual, noun))
+        tally.entries[damage] = {.count = std::max<std::int64_t>(std::abs(actual.count - recorded.count), 1),
+                                 .detail = *breach};
 }
 
 class ZipperAudit {
@@ -127,12 +123,6 @@ private:
 };
 
 }  // namespace
-
-RowBatch as_batch(const Values& values, std::span<const ColumnId> columns) {
-    RowBatch batch(columns.size());
-    for (const ColumnId id : columns) batch.add(values[id]);
-    return batch;
-}
 
 Tally audit_held(TableReader& table, const TableState& state, const Workspace& workspace,
                  const std::function<std::vector<Print>(const RowBatch&)>& compare, const RowSink& sink) {

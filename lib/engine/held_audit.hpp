@@ -46,7 +46,4 @@ Tally audit_held(TableReader& table, const TableState& state, const Workspace& w
                  const std::function<std::vector<Print>(const RowBatch&)>& compare,
                  const std::function<void(const AuditedRow&)>& sink);
 
-/// One row of these columns.
-RowBatch as_batch(const Values& values, std::span<const ColumnId> columns);
-
 }  // namespace gmsync

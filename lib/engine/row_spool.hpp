@@ -15,7 +15,7 @@ public:
 
     void add(RowBatch&& rows);
     [[nodiscard]] bool is_complete() const { return !overflowed_; }
-    /// Once only.
+    /// Those that were in memory are played once only.
     void replay(const BatchSink& sink);
 
 private:

@@ -8,12 +8,6 @@
 namespace gmsync {
 namespace {
 
-Values as_values(const RowBatch& rows, std::size_t row, std::span<const ColumnId> columns, std::size_t width) {
-    Values values(width);
-    for (std::size_t i = 0; i < columns.size(); ++i) values[columns[i]] = rows.at(row, i);
-    return values;
-}
-
 /// The values of the sampled rows on each side.
 class Evidence {
 public:

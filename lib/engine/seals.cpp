@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "model/text.hpp"
 #include "policy/seal.hpp"
 
 namespace gmsync {
@@ -20,7 +21,7 @@ bool may_respell(const Layout& old, const Layout& wanted) {
 
 Seal measure_gone_rows(TableReader& table) {
     Seal seal;
-    table.scan_gone({}, [&](const GoneRow& row) { seal += {1, seal_of(row)}; });
+    table.scan_stored({Presence::Gone}, [&](StoredRow&& row) { seal += {1, seal_of(row)}; });
     return seal;
 }
 
@@ -42,8 +43,8 @@ Seal measure_gone_rows(TableReader& table, std::span<const Change> changes, Op o
     }
     Seal seal;
     if (keys.empty()) return seal;
-    table.scan_gone(keys, [&](const GoneRow& row) {
-        if (ids.contains(row.id)) seal += {1, seal_of(row)};
+    table.scan_stored({Presence::Gone, keys}, [&](StoredRow&& row) {
+        if (ids.contains(row.held.id)) seal += {1, seal_of(row)};
     });
     return seal;
 }
@@ -62,6 +63,29 @@ Seal measure_closed_versions(TableReader& table, std::span<const Change> changes
         if (ids.contains(version.row)) seal += {1, seal_of(version)};
     });
     return seal;
+}
+
+Seal seal_of_gone(std::span<const StoredRow> rows) {
+    Seal seal;
+    for (const StoredRow& row : rows) {
+        if (row.loss) seal += {1, seal_of(row)};
+    }
+    return seal;
+}
+
+Seal seal_of_closed(std::span<const Version> versions) {
+    Seal seal;
+    for (const Version& version : versions) {
+        if (!version.is_open()) seal += {1, seal_of(version)};
+    }
+    return seal;
+}
+
+std::optional<std::string> describe_breach(Seal recorded, Seal actual, std::string_view noun) {
+    if (recorded == actual) return std::nullopt;
+    if (recorded.count == actual.count)
+        return fmt::format("at least one of its {} was changed", count_of(actual.count, noun));
+    return fmt::format("it has {}, where gmsync left {}", count_of(actual.count, noun), with_commas(recorded.count));
 }
 
 void reshape_keeping_seals(Load& load, const Layout& wanted, TableState& state) {

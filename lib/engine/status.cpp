@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/table_sync.hpp"
 #include "policy/health.hpp"
 
 namespace gmsync {
@@ -20,6 +21,8 @@ WarehouseStatus status(const AuditRequest& request, Warehouse& warehouse, Instan
         const auto record = std::ranges::find(records, table.spec.name, &TableRecord::table);
         if (record != records.end()) {
             result.tables.push_back(judge_status(*record, table.spec, now, max_lag));
+            result.tables.back().followed =
+                record->state && record->state->checkpoint.log && warehouse.is_claimed(follower_claim(record->table));
         } else if (!request.selection.tables.empty()) {
             result.never_synced.push_back(table.spec.name);
         }

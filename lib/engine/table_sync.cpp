@@ -11,6 +11,9 @@
 namespace gmsync {
 namespace {
 
+/// After this, a `follow` that still runs is taken to be stuck.
+constexpr Duration longest_silence_of_follower = std::chrono::minutes(10);
+
 /// What a whole comparison takes on trust of the warehouse.
 enum class Trust { Prints, Nothing };
 
@@ -20,16 +23,17 @@ public:
               const Workspace& workspace, const TableResult& so_far)
         : options_(options),
           workspace_(workspace),
+          warehouse_(warehouse),
           load_(warehouse.begin(spec.name, options.lock_wait)),
-          snapshot_(source.open(spec.name)),
           last_(load_->state()),
+          snapshot_(open(source, spec.name)),
           source_address_(source.address()),
           clock_(snapshot_->clock()),
           now_(workspace.zone.wall(clock_.now)),
           spec_(applied_spec(spec, snapshot_->schema())),
           roles_(assign_roles(spec_, snapshot_->schema())),
           window_(run_window(last_ ? &last_->checkpoint : nullptr, now_, options.business_time)),
-          evolution_(plan_layout(warehouse)),
+          evolution_(plan_layout()),
           commit_{.state = last_.value_or(TableState()), .result = so_far},
           rows_(*snapshot_, evolution_.layout, workspace,
                 last_ && loading() == nullptr ? last_->live_rows : snapshot_->schema().estimated_rows,
@@ -37,10 +41,15 @@ public:
 
     /// Returns whether the table is whole.
     bool run(TableResult& so_far) {
+        if (is_left_to_follower()) {
+            so_far.mode = Mode::Follow;
+            return true;
+        }
         reshape();
         const auto cursor = roles_.cursor != nullptr ? state().layout.find(roles_.cursor->name) : std::nullopt;
         ChangeWriter writer(*load_, state(), result().counts, cursor, workspace_.zone, window_, clock_.now,
                             options_.effect);
+        writer.events().begin(last_);
         if (!last_ || resumes_load()) {
             load_first(writer);
         } else {
@@ -67,6 +76,22 @@ private:
         }
     }
 
+    std::unique_ptr<Snapshot> open(Source& source, const std::string& table) {
+        if (!options_.open) return source.open(table);
+        PlacedSnapshot opened = options_.open(last_);
+        place_ = std::move(opened.place);
+        return std::move(opened.snapshot);
+    }
+
+    /// Writing the source's present state would skip the changes that `follow` has yet to apply.
+    bool is_left_to_follower() {
+        const bool is_routine =
+            !options_.open && !options_.full && !options_.repair && !options_.accept_deletes && !options_.business_time;
+        return is_routine && last_ && last_->checkpoint.log && spec_ == last_->spec &&
+               clock_.now - last_->checkpoint.log->saved_at < longest_silence_of_follower &&
+               warehouse_.is_claimed(follower_claim(spec_.name));
+    }
+
     [[nodiscard]] const Loading* loading() const {
         return last_ && last_->checkpoint.loading ? &*last_->checkpoint.loading : nullptr;
     }
@@ -77,16 +102,16 @@ private:
                can_resume(*last_, evolution_, snapshot_->schema(), roles_, source_address_);
     }
 
-    Evolution plan_layout(Warehouse& warehouse) const {
+    [[nodiscard]] Evolution plan_layout() const {
         const Schema& schema = snapshot_->schema();
-        if (last_) return evolve(*last_, spec_, schema, roles_, warehouse.name_rules(), workspace_.zone);
-        return first_layout(spec_, schema, roles_, load_->stored_names(), warehouse.name_rules());
+        if (last_) return evolve(*last_, spec_, schema, roles_, warehouse_.name_rules(), workspace_.zone);
+        return first_layout(spec_, schema, roles_, load_->stored_names(), warehouse_.name_rules());
     }
 
     void reshape() {
         warn(roles_.warnings);
         warn(evolution_.warnings);
-        commit_.schema_changes = evolution_.changes;
+        if (!last_ || !evolution_.changes.empty()) commit_.schema_changes = evolution_.changes;
         state().spec = spec_;
         reshape_keeping_seals(*load_, evolution_.layout, state());
         if (roles_.zipper && !state().zipper_since) {
@@ -254,8 +279,11 @@ private:
 
     void finish(TableResult& so_far) {
         warn(load_->warnings());
-        const bool changes_schema = !last_ || !commit_.schema_changes.empty();
-        if (changes_schema) state().seq = std::max(state().seq, (last_ ? last_->seq : 0) + 1);
+        if (commit_.schema_changes) state().seq = std::max(state().seq, (last_ ? last_->seq : 0) + 1);
+        // A table that this run has moved on no longer stands where `follow` left it.
+        const bool has_moved = !last_ || state().seq != last_->seq || state().layout != last_->layout ||
+                               spec_ != last_->spec || source_address_ != last_->checkpoint.source;
+        if (place_ || has_moved) state().checkpoint.log = place_;
         result().seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
         TableResult outcome = result();
         if (state().checkpoint.loading) {
@@ -270,9 +298,11 @@ private:
     std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
     const TableOptions& options_;
     const Workspace& workspace_;
+    Warehouse& warehouse_;
     std::unique_ptr<Load> load_;
-    std::unique_ptr<Snapshot> snapshot_;
     std::optional<TableState> last_;
+    std::optional<LogPlace> place_;
+    std::unique_ptr<Snapshot> snapshot_;
     std::string source_address_;
     SourceClock clock_;
     WallTime now_;
@@ -301,6 +331,22 @@ TableResult sync_table(Source& source, Warehouse& warehouse, const TableSpec& sp
     while (!with_retries(pauses, attempt)) {
     }
     return result;
+}
+
+void record_failed_run(Warehouse& warehouse, const TableResult& result, Instant time) {
+    try {
+        warehouse.record_failure(result, time);
+        if (result.error.value().fault() != Fault::Absent) return;
+        const auto load = warehouse.begin(result.table, std::chrono::seconds(10));
+        if (!load->state() || load->state()->topic.table_dropped) return;
+        Commit commit{.state = *load->state()};
+        commit.state.checkpoint.log.reset();
+        commit.state.checkpoint.compared_at.reset();
+        EventWriter(*load, commit.state, time, Effect::Write).table_dropped();
+        load->commit(commit);
+    } catch (const Error&) {
+        // The next run will try again.
+    }
 }
 
 }  // namespace gmsync

@@ -8,6 +8,12 @@
 
 namespace gmsync {
 
+/// A snapshot, and the place in the source's log at which it stands, if that is known.
+struct PlacedSnapshot {
+    std::unique_ptr<Snapshot> snapshot;
+    std::optional<LogPlace> place;
+};
+
 /// What the user asked of every table of a run.
 struct TableOptions {
     bool full = false;
@@ -16,6 +22,8 @@ struct TableOptions {
     Effect effect = Effect::Write;
     Duration lock_wait = std::chrono::minutes(5);
     std::optional<WallTime> business_time;
+    /// If set, opens the table in place of the source, once its lock is held.
+    std::function<PlacedSnapshot(const std::optional<TableState>& last)> open;
 };
 
 /// Syncs one table: lock, snapshot, follow the schema, read, compare, commit; for a large first load, page after page.
@@ -23,5 +31,14 @@ struct TableOptions {
 /// committed, but held back a mass delete.
 TableResult sync_table(Source& source, Warehouse& warehouse, const TableSpec& spec, const TableOptions& options,
                        const Workspace& workspace, const RetryPauses& pauses);
+
+/// For a run that committed nothing; also tells the topic if the table was surely dropped. Never throws: the
+/// warehouse may be the very thing that failed, which the result already says.
+void record_failed_run(Warehouse& warehouse, const TableResult& result, Instant time);
+
+/// What a running `follow` claims in the warehouse, for each of its tables.
+inline std::string follower_claim(const std::string& table) {
+    return "follow " + table;
+}
 
 }  // namespace gmsync

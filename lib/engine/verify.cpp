@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/retry.hpp"
-#include "engine/table_sync.hpp"
+#include "engine/run_setup.hpp"
 #include "engine/table_verify.hpp"
 
 namespace gmsync {
@@ -23,7 +23,7 @@ public:
             result.verdict = Verdict::Skipped;
             return;
         }
-        if (!table.in_source) throw absent_from_source(table.spec.name);
+        if (!table.in_source) require_still_there(source_, table.spec.name);
         VerifiedTable found = look(table.spec);
         result = std::move(found.verification);
         if (request_.repair && result.verdict == Verdict::Damaged) repair(table.spec, found.lost_for_good, result);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/upkeep.hpp"
 #include "model/text.hpp"
 #include "policy/table_choice.hpp"
 #include "policy/version_story.hpp"
@@ -67,9 +68,15 @@ ZipperQuery::ZipperQuery(Warehouse& warehouse, const std::string& table, std::sp
 }
 
 WallTime ZipperQuery::resolve(const TypedTime& time, Coverage coverage) const {
-    const WallTime resolved =
-        std::min(time.end(zone_, std::max(host_now(), state().checkpoint.clock.now)), open_end - Duration(1));
+    const WallTime resolved = std::min(time.end(zone_, time_now(state())), open_end - Duration(1));
     const WallTime since = state().zipper_since.value();
+    const std::optional<WallTime> horizon = state().layout.horizon;
+    if (horizon > std::max(resolved, since) && coverage != Coverage::Partial) {
+        throw Error(Fault::Usage,
+                    "{}: the versions that ended before {} were pruned, so what it held at {} is not known; give a "
+                    "later time, or add --partial for just the rows that were still unchanged then",
+                    state().layout.table, format_time(*horizon), format_time(whole_seconds(resolved)));
+    }
     if (resolved >= since || coverage == Coverage::Partial) return resolved;
     throw Error(Fault::Usage,
                 "{}: its zipper begins with the run of {}, so what it held at {} is not known; give a later time, or "
@@ -130,10 +137,10 @@ void ZipperQuery::diff(WallTime from, WallTime to, const std::function<void(cons
     });
 }
 
-void ZipperQuery::log(const std::function<void(const LogEntry&)>& sink) {
+void ZipperQuery::log(const std::function<void(const StoryEntry&)>& sink) {
     const std::vector<RunPair> runs = reader_->changing_runs();
     for_each_key({}, [&](std::span<const Version> versions) {
-        for (LogEntry& entry : story_of(state().layout, versions)) {
+        for (StoryEntry& entry : story_of(state().layout, versions)) {
             if (!is_match(entry.difference.before) && !is_match(entry.difference.after)) continue;
             entry.seen = run_of(runs, entry.difference.after->opened_seq);
             // A zipper that was switched on later begins with the rows of the run before: nothing added them since.
@@ -154,7 +161,7 @@ std::int64_t retire(Warehouse& warehouse, const RetireRequest& request) {
     Commit commit{.state = load->state().value()};
     if (commit.state.layout.zipper != ZipperState::On) throw no_zipper(table);
 
-    const Instant now = std::max(host_now(), commit.state.checkpoint.clock.now);
+    const Instant now = time_now(commit.state);
     const Duration* unchanged_for = std::get_if<Duration>(&request.which);
     const Retirement which = unchanged_for != nullptr ? Retirement(StartedBy{zone.wall(now - *unchanged_for)})
                                                       : Retirement(std::get<SqlCondition>(request.which));

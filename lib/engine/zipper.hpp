@@ -29,7 +29,7 @@ public:
 
     void show(WallTime time, const std::function<void(const Version&)>& sink);
     void diff(WallTime from, WallTime to, const std::function<void(const RowDifference&)>& sink);
-    void log(const std::function<void(const LogEntry&)>& sink);
+    void log(const std::function<void(const StoryEntry&)>& sink);
 
 private:
     [[nodiscard]] bool is_match(const Version* version) const;

@@ -38,11 +38,17 @@ struct Held {
     Print print;
 };
 
+/// Where a row or a version is to be found.
+struct Address {
+    std::int64_t key = 0;  ///< the first half
+    RowId id = 0;
+};
+
 enum class Presence { Live, Gone };
 
-enum class GoneReason : std::uint8_t { Deleted, Purged };
+enum class GoneReason : std::uint8_t { Deleted, Purged, Backfill };
 constexpr auto names(GoneReason /*tag*/) {
-    return std::array{"deleted", "purged"};
+    return std::array{"deleted", "purged", "backfill"};
 }
 
 enum class Op : std::uint8_t {

@@ -49,6 +49,15 @@ struct SqliteEndpoint {
     std::filesystem::path path;  ///< absolute
 };
 
+struct KafkaEndpoint {
+    std::string brokers;  ///< `host:port`, with commas
+    std::string prefix = "gmsync";
+    std::map<std::string, std::string> properties;  ///< librdkafka's own
+
+    /// Names the topics, and nothing of the account.
+    [[nodiscard]] std::string address() const { return "kafka://" + brokers + "?prefix=" + prefix; }
+};
+
 /// Where a database is, and how to log in.
 using Endpoint = std::variant<MysqlEndpoint, PostgresEndpoint, SqliteEndpoint>;
 

@@ -55,6 +55,7 @@ struct Layout {
     std::optional<ColumnId> age;      ///< history: says how old a row is; `created` where there is one
     bool key_has_changed = false;
     ZipperState zipper = ZipperState::None;
+    std::optional<WallTime> horizon;  ///< what was over before this has been pruned
 
     [[nodiscard]] bool is_history() const { return kind == TableKind::History; }
     [[nodiscard]] std::string zip_name() const { return name + "_zip"; }
@@ -70,6 +71,13 @@ struct Layout {
     [[nodiscard]] std::optional<ColumnId> find(std::string_view source_name) const;
 
     bool operator==(const Layout&) const = default;
+};
+
+/// A table's columns, from one change of them to the next.
+struct SchemaVersion {
+    int version = 1;
+    std::vector<std::string> changes;
+    std::vector<Column> columns;
 };
 
 /// What a warehouse cannot take as a name.

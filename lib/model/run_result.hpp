@@ -10,10 +10,21 @@
 
 namespace gmsync {
 
-enum class WarningCode { Gap, NoCursor, SchemaChange, Renamed, RawValue, WideningBlocked, Retried, Mended };
+enum class WarningCode {
+    Gap,
+    NoCursor,
+    SchemaChange,
+    Renamed,
+    RawValue,
+    WideningBlocked,
+    Retried,
+    Mended,
+    Backfill,
+    Events
+};
 constexpr auto names(WarningCode /*tag*/) {
-    return std::array{"gap",       "no_cursor",        "schema_change", "renamed",
-                      "raw_value", "widening_blocked", "retried",       "mended"};
+    return std::array{"gap",     "no_cursor", "schema_change", "renamed", "raw_value", "widening_blocked",
+                      "retried", "mended",    "backfill",      "events"};
 }
 
 struct Warning {
@@ -28,9 +39,9 @@ constexpr auto names(RunStatus /*tag*/) {
     return std::array{"ok", "skipped", "failed"};
 }
 
-enum class Mode { First, Full, Incremental };
+enum class Mode { First, Full, Incremental, Follow };
 constexpr auto names(Mode /*tag*/) {
-    return std::array{"first", "full", "incremental"};
+    return std::array{"first", "full", "incremental", "follow"};
 }
 
 struct RowCounts {
@@ -40,6 +51,11 @@ struct RowCounts {
     std::int64_t gone = 0;
     std::int64_t opened = 0;  ///< zipper versions
     std::int64_t closed = 0;
+
+    void operator+=(const RowCounts& more) {
+        *this = {read + more.read, inserted + more.inserted, updated + more.updated,
+                 gone + more.gone, opened + more.opened,     closed + more.closed};
+    }
 };
 
 /// How one table fared in one run.

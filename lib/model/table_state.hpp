@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "model/change.hpp"
-#include "model/layout.hpp"
+#include "model/event.hpp"
+#include "model/schema.hpp"
 #include "model/zone.hpp"
 
 namespace gmsync {
@@ -23,10 +23,11 @@ struct SourceClock {
     std::chrono::seconds offset{0};
 };
 
-/// Where the source's change log stood just before and just after a snapshot opened; empty if it was not asked.
-struct LogSpan {
-    std::string before;
-    std::string after;
+/// The point of the source's change log at which a table stands: it has every change before, and none after.
+struct LogPlace {
+    std::string position;
+    std::vector<SourceColumn> columns;  ///< all that the source's table had there, in its order
+    Instant saved_at;
 };
 
 /// Where a first load that goes in pages has got to.
@@ -38,9 +39,9 @@ struct Loading {
 
 /// How far a table's last committed run got.
 struct Checkpoint {
-    std::string source;  ///< the address that it was read from
-    SourceClock clock;   ///< as the run began
-    LogSpan log;
+    std::string source;              ///< the address that it was read from
+    SourceClock clock;               ///< as the run began
+    std::optional<LogPlace> log;     ///< kept by `follow`, until another run changes the table
     std::optional<Loading> loading;  ///< while the table is not whole yet
     /// When the table was last compared whole; none while something waits for the next such comparison.
     std::optional<Instant> compared_at;
@@ -68,6 +69,14 @@ struct Pause {
     [[nodiscard]] bool covers(WallTime time) const { return time > start && (!end || time < *end); }
 };
 
+/// A backup that rows were taken from.
+struct Backup {
+    Instant taken_at;  ///< as its newest stamp tells
+    std::vector<ColumnId> columns;
+
+    bool operator==(const Backup&) const = default;
+};
+
 /// All that the warehouse knows about a table, beside its rows.
 struct TableState {
     TableSpec spec;  ///< as last applied
@@ -85,9 +94,15 @@ struct TableState {
     std::optional<WallTime> history_from;  ///< history: the lowest floor that was seen
     /// History: the age of the youngest row that was last seen to be purged. The source keeps rows no longer.
     std::optional<Duration> seen_retention;
+    Topic topic;
+    std::vector<Backup> backups;
+    std::int64_t erasures = 0;  ///< times that values were masked
 
     /// How far back the archive can answer for this table.
-    [[nodiscard]] std::optional<WallTime> reaches_back_to() const { return history_from ? history_from : zipper_since; }
+    [[nodiscard]] std::optional<WallTime> reaches_back_to() const {
+        const std::optional<WallTime> seen = history_from ? history_from : zipper_since;
+        return seen ? std::max(seen, layout.horizon) : seen;
+    }
 };
 
 /// A time in which history rows may have come and gone unseen.

@@ -13,6 +13,7 @@ constexpr auto names(Alarm /*tag*/) {
 struct TableStatus {
     TableRecord record;
     bool enabled = true;
+    bool followed = false;        ///< by a `follow` that is running
     std::optional<Duration> lag;  ///< since the last run that committed
     Duration max_lag{0};
     std::vector<Alarm> alarms;  ///< none for a table that is not enabled

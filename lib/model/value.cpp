@@ -80,6 +80,15 @@ std::string format_double(double value) {
     return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value, format).ptr};
 }
 
+std::string format_instant(Instant time) {
+    return format_time(as_utc_wall(time)).append(utc);
+}
+
+std::optional<Instant> parse_instant(std::string_view text) {
+    const auto time = parse_iso(text);
+    return time ? std::optional(Zone().instant(Zone().wall(*time))) : std::nullopt;
+}
+
 std::string_view canonical(ColumnType type, std::string_view text, std::string& scratch) {
     if (type.is_string()) return text;
     if (type.is_exact_number()) return canonical_number(text, scratch);
@@ -92,7 +101,7 @@ std::string_view canonical(ColumnType type, std::string_view text, std::string& 
         return text.size() == seconds_length && text.ends_with(midnight) ? text.substr(0, date_length) : text;
     case ValueKind::DateTime: return canonical_datetime(text, scratch);
     case ValueKind::Timestamp:
-        if (const auto time = parse_iso(text)) return scratch = format_time(Zone().wall(*time)).append(utc);
+        if (const auto time = parse_instant(text)) return scratch = format_instant(*time);
         return without_trailing_zeros(text);
     default: return without_trailing_zeros(text);
     }
@@ -114,7 +123,10 @@ std::string_view displayed(ColumnType type, std::string_view value, const Zone& 
 }
 
 bool needs_conforming(ColumnType from, ColumnType to) {
-    if (from.kind == to.kind || from.is_string()) return false;
+    if (from.kind == to.kind) return false;
+    // No column widens to an instant, but one in an old backup may have become one since.
+    if (to.kind == ValueKind::Timestamp) return true;
+    if (from.is_string()) return false;
     if (to.is_string()) return from.scale > 0;
     return to.kind == ValueKind::DateTime;
 }
@@ -123,8 +135,9 @@ std::string conform(ColumnType from, ColumnType to, std::string_view value, cons
     std::string scratch;
     if (!needs_conforming(from, to)) return std::string(value);
     if (to.is_string()) return std::string(padded(from, value, scratch));
-    if (from.kind == ValueKind::Date && value.size() == date_length) return std::string(value).append(midnight);
     const auto time = parse_iso(value);
+    if (time && to.kind == ValueKind::Timestamp) return format_instant(zone.instant(zone.wall(*time)));
+    if (from.kind == ValueKind::Date && value.size() == date_length) return std::string(value).append(midnight);
     return time ? format_time(zone.wall(*time)) : std::string(value);
 }
 

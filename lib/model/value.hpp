@@ -24,6 +24,9 @@ using Cell = std::optional<std::string_view>;
 /// The canonical spelling of `text`. The result points into `text` or `scratch`.
 std::string_view canonical(ColumnType type, std::string_view text, std::string& scratch);
 std::string format_double(double value);
+std::string format_instant(Instant time);
+/// Of ISO text, which without an offset is in UTC.
+std::optional<Instant> parse_instant(std::string_view text);
 
 /// As a database would print it: with all the digits of the column's scale.
 std::string_view padded(ColumnType type, std::string_view value, std::string& scratch);

@@ -7,6 +7,7 @@
 
 #include "model/change.hpp"
 #include "model/layout.hpp"
+#include "model/row_batch.hpp"
 
 namespace gmsync {
 
@@ -21,6 +22,26 @@ inline constexpr WallTime end_of_time = std::chrono::local_days(std::chrono::yea
 /// Canonical values, by column id.
 using Values = std::vector<std::optional<std::string>>;
 
+/// A row of a batch that holds `columns`, of a table that has `width` in all.
+inline Values as_values(const RowBatch& rows, std::size_t row, std::span<const ColumnId> columns, std::size_t width) {
+    Values values(width);
+    for (std::size_t i = 0; i < columns.size(); ++i) values[columns[i]] = rows.at(row, i);
+    return values;
+}
+
+inline RowBatch as_batch(const Values& values, std::span<const ColumnId> columns) {
+    RowBatch batch(columns.size());
+    for (const ColumnId id : columns) batch.add(values[id]);
+    return batch;
+}
+
+/// About how much memory they take.
+inline std::size_t bytes_of(const Values& values) {
+    std::size_t bytes = values.size() * sizeof(Values::value_type);
+    for (const auto& value : values) bytes += value ? value->size() : 0;
+    return bytes;
+}
+
 /// A row of a zipper.
 struct Version {
     RowId id = 0;
@@ -34,16 +55,31 @@ struct Version {
     std::int64_t seq = 0;
     Values values;
 
+    [[nodiscard]] Address address() const { return {key.first, id}; }
     [[nodiscard]] bool is_open() const { return state != VersionState::Expired; }
     [[nodiscard]] bool covers(WallTime time) const { return start <= time && time < end; }
 };
 
-/// A history row that the source has lost.
-struct GoneRow {
-    RowId id = 0;
-    Instant gone_at;
+/// When and why the source was found to have lost a history row.
+struct Loss {
+    Instant time;
     std::string reason;
+};
+
+/// A row, with all that the warehouse keeps about it.
+struct StoredRow {
+    Held held;
+    std::int64_t seq = 0;
+    std::optional<Loss> loss;
     Values values;
+
+    [[nodiscard]] Address address() const { return {held.print.key.first, held.id}; }
+};
+
+/// Which rows to read.
+struct RowFilter {
+    std::optional<Presence> presence;
+    std::vector<Hash> keys;  ///< if any: only rows whose keys share their first half with one of these
 };
 
 struct ColumnValue {
@@ -102,7 +138,7 @@ struct RowDifference {
 };
 
 /// One version in the story of its key.
-struct LogEntry {
+struct StoryEntry {
     RowDifference difference;  ///< `after` is the version
     std::optional<RunPair> seen;
     bool removed = false;  ///< it ended, and no version took its place

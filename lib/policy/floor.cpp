@@ -32,6 +32,10 @@ GoneReason gone_reason(const Print& row, std::optional<WallTime> floor) {
     return floor && row.birth() && row.born < *floor ? GoneReason::Purged : GoneReason::Deleted;
 }
 
+bool is_due_for_purge(const Print& row, std::optional<Duration> retention, WallTime now) {
+    return retention && row.birth() && now - row.born >= *retention - *retention / 5;
+}
+
 std::optional<Duration> effective_retention(Retention retention, std::optional<Duration> seen_retention) {
     const auto documented = retention.documented();
     if (documented && seen_retention) return std::min(*documented, *seen_retention);

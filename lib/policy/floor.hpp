@@ -21,6 +21,10 @@ Floor find_floor(std::span<const WallTime> oldest, std::int64_t rows, WallTime n
 
 GoneReason gone_reason(const Print& row, std::optional<WallTime> floor);
 
+/// Whether a row is as old as those that the clean-up job deletes. It need not take the oldest first, so while it
+/// runs the floor does not tell.
+bool is_due_for_purge(const Print& row, std::optional<Duration> retention, WallTime now);
+
 /// What a whole comparison saw of a history table's old end.
 struct Purge {
     WallTime last_run;

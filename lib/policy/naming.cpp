@@ -56,4 +56,16 @@ void name_column(Column& column, const std::string& wanted, const Layout& layout
     });
 }
 
+Layout moved_to(const Layout& layout, std::span<const std::string> taken, const NameRules& rules) {
+    Layout moved = layout;
+    moved.name = table_name(layout.name, taken, rules);
+    moved.columns.clear();
+    for (Column column : layout.columns) {
+        name_column(column, std::string(column.name), moved, rules);
+        column.stored = column.type;
+        moved.columns.push_back(std::move(column));
+    }
+    return moved;
+}
+
 }  // namespace gmsync

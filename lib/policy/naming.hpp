@@ -16,4 +16,7 @@ std::string table_name(const std::string& source_name, std::span<const std::stri
 /// Sets `name` and `zip_name` of a column that is about to join `layout`.
 void name_column(Column& column, const std::string& wanted, const Layout& layout, const NameRules& rules);
 
+/// The same table in another warehouse, under its own names as far as that one allows them.
+Layout moved_to(const Layout& layout, std::span<const std::string> taken, const NameRules& rules);
+
 }  // namespace gmsync

@@ -16,12 +16,12 @@ bool could_be_converted(WallTime from, WallTime to) {
     return moved <= 15h && (off_the_quarter < 1s || off_the_quarter > 15min - 1s);
 }
 
+}  // namespace
+
 bool is_same_row(const Print& source, const Print& held, Identity identity) {
     if (identity == Identity::Key || !held.birth() || held.born == source.born) return true;
     return identity == Identity::KeyAndConvertedBirth && source.birth() && could_be_converted(held.born, source.born);
 }
-
-}  // namespace
 
 void pair_rows(std::span<const Print> source, std::span<const Print> held, Identity identity,
                std::vector<Pair>& pairs) {

@@ -25,6 +25,9 @@ struct Pair {
     bool operator==(const Pair&) const = default;
 };
 
+/// Of two with the same key.
+bool is_same_row(const Print& source, const Print& held, Identity identity);
+
 /// Says which live row each source row is, among rows that share one key. Both sides are sorted by content. There
 /// are several only where equal rows are counted, or a key has just changed. Gone rows come before new ones.
 void pair_rows(std::span<const Print> source, std::span<const Print> held, Identity identity, std::vector<Pair>& pairs);

@@ -23,14 +23,34 @@ std::uint64_t seal(std::initializer_list<std::int64_t> numbers, std::string byte
 
 }  // namespace
 
-std::uint64_t seal_of(const GoneRow& row) {
-    return seal({row.id, row.gone_at.time_since_epoch().count()}, row.reason, row.values);
+std::uint64_t seal_of(const StoredRow& row) {
+    const Loss loss = row.loss.value_or(Loss());
+    return seal({row.held.id, loss.time.time_since_epoch().count()}, loss.reason, row.values);
 }
 
 std::uint64_t seal_of(const Version& version) {
     return seal({version.id, version.row, version.start.time_since_epoch().count(),
                  version.end.time_since_epoch().count(), version.day.time_since_epoch().count()},
                 "", version.values);
+}
+
+std::uint64_t digest_of(const StoredRow& row) {
+    const Print& print = row.held.print;
+    return seal({static_cast<std::int64_t>(seal_of(row)), row.seq, print.key.first, print.key.second,
+                 print.content.first, print.content.second, print.born.time_since_epoch().count()},
+                "", {});
+}
+
+std::uint64_t digest_of(const Version& version) {
+    return seal({static_cast<std::int64_t>(seal_of(version)), version.seq, version.opened_seq, version.key.first,
+                 version.key.second},
+                std::string(version.state ? name_of(*version.state) : ""), {});
+}
+
+std::uint64_t digest_of(const RowBatch& rows, std::size_t row) {
+    Values values;
+    for (std::size_t column = 0; column < rows.width(); ++column) values.emplace_back(rows.at(row, column));
+    return seal({}, "", values);
 }
 
 }  // namespace gmsync

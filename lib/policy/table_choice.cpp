@@ -88,8 +88,17 @@ std::vector<ChosenTable> choose_tables(const Selection& selection, std::span<con
     return chosen;
 }
 
-Error absent_from_source(const std::string& table) {
-    return {Fault::Failed,
+std::vector<TableState> choose_held_tables(Selection selection, std::span<const TableState> held) {
+    selection.disabled_too = true;
+    std::vector<TableState> chosen;
+    for (const ChosenTable& table : choose_tables(selection, {}, {}, held))
+        chosen.push_back(
+            *std::ranges::find(held, table.spec.name, [](const TableState& state) { return state.layout.table; }));
+    return chosen;
+}
+
+Error absent_from_source(const std::string& table, Fault fault) {
+    return {fault,
             "the source no longer has it, or this account may no longer read it; its copy is kept. Grant SELECT on it "
             "again, or set \"enabled\": false in {}.json",
             table};

@@ -27,8 +27,11 @@ struct ChosenTable {
 std::vector<ChosenTable> choose_tables(const Selection& selection, std::span<const TableSpec> descriptors,
                                        std::span<const std::string> source_tables, std::span<const TableState> held);
 
-/// For a table that was synced before.
-Error absent_from_source(const std::string& table);
+/// Of those that the warehouse holds, disabled ones too.
+std::vector<TableState> choose_held_tables(Selection selection, std::span<const TableState> held);
+
+/// For a table that was synced before. Fault::Absent says that it was surely dropped.
+Error absent_from_source(const std::string& table, Fault fault = Fault::Failed);
 /// For a table that was named to a command that needs its zipper.
 Error no_zipper(const std::string& table);
 

@@ -22,12 +22,12 @@ RowDifference between(const Layout& layout, const Version* before, const Version
 
 }  // namespace
 
-std::vector<LogEntry> story_of(const Layout& layout, std::span<const Version> versions) {
-    std::vector<LogEntry> story;
+std::vector<StoryEntry> story_of(const Layout& layout, std::span<const Version> versions) {
+    std::vector<StoryEntry> story;
     std::map<RowId, std::size_t> latest_of_row;
     for (const Version& version : versions) {
         const auto latest = latest_of_row.find(version.row);
-        LogEntry* earlier = latest == latest_of_row.end() ? nullptr : &story[latest->second];
+        StoryEntry* earlier = latest == latest_of_row.end() ? nullptr : &story[latest->second];
         const bool follows = earlier != nullptr && earlier->difference.after->end == version.start;
         if (follows) earlier->removed = false;
         const RowDifference difference = between(layout, follows ? earlier->difference.after : nullptr, &version);

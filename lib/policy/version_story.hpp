@@ -8,7 +8,7 @@
 namespace gmsync {
 
 /// An entry for each version.
-std::vector<LogEntry> story_of(const Layout& layout, std::span<const Version> versions);
+std::vector<StoryEntry> story_of(const Layout& layout, std::span<const Version> versions);
 
 /// Of versions that are in force either at `from` or at a later time. A row that changed and changed back is the same.
 std::vector<RowDifference> net_differences(const Layout& layout, std::span<const Version> versions, WallTime from);

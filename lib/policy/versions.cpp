@@ -32,4 +32,9 @@ WallTime version_boundary(std::optional<WallTime> stamp, const RunWindow& run, s
     return last ? std::max(time, *last + Duration(1)) : time;
 }
 
+WallTime logged_boundary(WallTime committed, const RunWindow& run, std::optional<WallTime> last) {
+    const std::optional<WallTime> settled = std::max(run.previous, last);
+    return settled ? std::max(committed, *settled + Duration(1)) : committed;
+}
+
 }  // namespace gmsync

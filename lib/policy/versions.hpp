@@ -20,4 +20,7 @@ RunWindow run_window(const Checkpoint* last, WallTime clock, std::optional<WallT
 /// last boundary of its key.
 WallTime version_boundary(std::optional<WallTime> stamp, const RunWindow& run, std::optional<WallTime> last);
 
+/// The same for a change whose commit time is known, if only to the second.
+WallTime logged_boundary(WallTime committed, const RunWindow& run, std::optional<WallTime> last);
+
 }  // namespace gmsync

@@ -8,7 +8,7 @@
 
 #include "model/row_batch.hpp"
 #include "model/table_record.hpp"
-#include "model/version.hpp"
+#include "model/upkeep.hpp"
 
 namespace gmsync {
 
@@ -28,12 +28,17 @@ public:
     virtual void scan_rows(Presence presence, std::span<const ColumnId> columns, const HeldRowSink& sink) = 0;
     /// The rows held under any of these keys, in no order.
     virtual std::vector<Held> lookup(Presence presence, std::span<const Hash> keys) = 0;
-    /// All gone rows, or those whose keys share their first half with one of these.
-    virtual void scan_gone(std::span<const Hash> keys, const std::function<void(const GoneRow&)>& sink) = 0;
+    virtual void scan_stored(const RowFilter& filter, const std::function<void(StoredRow&&)>& sink) = 0;
 
     virtual void scan_versions(const VersionFilter& filter, const VersionSink& sink) = 0;
     /// The runs that raised the table's seq, oldest first.
     virtual std::vector<RunPair> changing_runs() = 0;
+
+    /// In the order of their offsets.
+    virtual void scan_events(std::int64_t first, std::int64_t last, const std::function<void(Event&&)>& sink) = 0;
+    /// Oldest first.
+    virtual std::vector<SchemaVersion> schemas() = 0;
+    virtual std::vector<Gap> gaps() = 0;
 };
 
 /// What all the writes of one commit are stamped with.
@@ -46,8 +51,10 @@ struct CommitStamp {
 struct Commit {
     TableState state;
     std::optional<TableResult> result;  ///< none for a commit that is not the end of a run
-    std::vector<std::string> schema_changes;
+    /// Set if the table's columns are a new SchemaVersion; empty for the first.
+    std::optional<std::vector<std::string>> schema_changes;
     std::optional<Gap> gap;
+    std::optional<UpkeepRecord> upkeep;
 };
 
 /// One table's share of a run, and its lock. Nothing shows until commit(); destroying it first undoes everything.
@@ -78,9 +85,40 @@ public:
     /// Returns how many. Throws Fault::Usage for a condition that cannot be run.
     virtual std::int64_t retire_versions(const Retirement& which, CommitStamp stamp) = 0;
 
+    // These store and remove records just as they are given, and the caller keeps the state in step.
+    virtual void put_rows(std::span<const StoredRow> rows) = 0;
+    virtual void put_versions(std::span<const Version> versions) = 0;
+    virtual void put_events(std::span<const Event> events) = 0;
+    virtual void drop_rows(std::span<const Address> rows) = 0;
+    virtual void drop_versions(std::span<const Address> versions) = 0;
+    virtual void drop_events(std::span<const std::int64_t> offsets) = 0;
+    virtual void replace_gaps(std::span<const Gap> gaps) = 0;
+    /// Of the events up to offset `last`, keeps from `first` on the schema events and, as an `r`, the latest of each
+    /// row that was then live. It numbers them to end at `last`, and returns how many they are.
+    virtual std::int64_t compact_events(std::int64_t first, std::int64_t last) = 0;
+    /// Rewrites the errors and warnings of past runs, where `mask` changes them.
+    virtual void mask_messages(const std::function<bool(std::string&)>& mask) = 0;
+
     /// Of values and types that could not be stored as they should.
     virtual std::vector<Warning> warnings() = 0;
     virtual void commit(const Commit& commit) = 0;
+};
+
+/// The whole warehouse in one transaction, to be copied. It lends one table at a time.
+class WholeWarehouse {
+public:
+    virtual ~WholeWarehouse() = default;
+
+    virtual std::vector<TableState> tables() = 0;
+    virtual std::unique_ptr<TableReader> read(const std::string& table) = 0;
+    /// The names of gmsync's own records beside the tables' states, which are the same in every warehouse.
+    [[nodiscard]] virtual std::vector<std::string> books() const = 0;
+    virtual void scan_book(const std::string& book, const BatchSink& sink) = 0;
+
+    // Only for a warehouse that is being made. A load's commit shows nothing before this one does.
+    virtual std::unique_ptr<Load> begin(const std::string& table) = 0;
+    virtual void put_book(const std::string& book, const RowBatch& rows) = 0;
+    virtual void commit() = 0;
 };
 
 /// One connection to the warehouse. It serves one Load or TableReader at a time, and after a Fault::Transient it
@@ -109,6 +147,20 @@ public:
     virtual std::unique_ptr<TableReader> read(const std::string& table) = 0;
     /// Records a run that committed nothing.
     virtual void record_failure(const TableResult& result, Instant time) = 0;
+
+    /// One snapshot of everything.
+    virtual std::unique_ptr<WholeWarehouse> read_whole() = 0;
+    /// Makes the warehouse, all or nothing. Throws Fault::Usage if there is anything in its place.
+    virtual std::unique_ptr<WholeWarehouse> make_whole(const Binding& binding, Duration lock_wait) = 0;
+    /// Rids the database's files of what was removed from these tables, and from gmsync's own.
+    virtual void scrub(std::span<const Layout> tables, Duration lock_wait) = 0;
+
+    virtual std::vector<Bookmark> bookmarks() = 0;
+    virtual void save(const Bookmark& bookmark, Duration lock_wait) = 0;
+    /// Takes a name for as long as this connection lives. False if another has it.
+    virtual bool claim(const std::string& name) = 0;
+    /// By another connection. May be asked during a load.
+    virtual bool is_claimed(const std::string& name) = 0;
 };
 
 using WarehouseFactory = std::function<std::unique_ptr<Warehouse>()>;

@@ -40,6 +40,7 @@ std::vector<std::string> cells_of(const TableStatus& table, const Zone& zone) {
     if (!record.state) return cells;
     const TableState& state = *record.state;
     if (state.checkpoint.loading && record.last_run.status == RunStatus::Ok) cells.back() = "loading";
+    if (table.followed && record.last_run.status == RunStatus::Ok) cells.back() = "following";
     cells.insert(cells.end(), {describe(table.lag.value()), with_commas(state.live_rows)});
     cells.push_back(state.layout.is_history() ? with_commas(state.gone.count) : "");
     cells.push_back(state.reaches_back_to() ? format_date(*state.reaches_back_to()) : "");
@@ -63,6 +64,7 @@ Json table_json(const TableStatus& table, const Zone& zone) {
                          {"kind", state ? Json(state->layout.kind) : Json()},
                          {"enabled", table.enabled},
                          {"loading", state && state->checkpoint.loading},
+                         {"following", table.followed},
                          {"last_run", clock_time(record.last_run.started_at, zone)},
                          {"status", record.last_run.status},
                          {"mode", record.last_run.mode},
@@ -134,6 +136,8 @@ std::string status_metrics(const WarehouseStatus& status) {
           [](const auto& t) { return t.record.last_run.status == RunStatus::Ok ? 1 : 0; });
     gauge("lag_seconds", "Time since its last run that committed.",
           [](const auto& t) { return t.lag ? in_seconds(*t.lag) : Number(); });
+    gauge("following", "1 while `gmsync follow` applies its changes.",
+          [](const auto& t) { return t.followed ? 1 : 0; });
     gauge("max_lag_seconds", "The lag above which it is stale.", [](const auto& t) { return in_seconds(t.max_lag); });
     gauge("live_rows", "Rows that the source had at that run.",
           [](const auto& t) { return t.record.state ? t.record.state->live_rows : 0; });

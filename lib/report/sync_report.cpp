@@ -67,15 +67,16 @@ std::string sync_text(const SyncReport& report) {
     return text.render() + "\n" + closing_line(report);
 }
 
+Json warning_json(const Warning& warning) {
+    return Json::object({{"code", warning.code}, {"message", warning.message}});
+}
+
 std::string sync_json(const SyncReport& report) {
-    const auto describe_warning = [](const Warning& warning) {
-        return Json::object({{"code", warning.code}, {"message", warning.message}});
-    };
     const auto describe_table = [&](const TableResult& table) {
         Json::Members members{{"table", table.table}, {"status", table.status}, {"mode", table.mode}};
         for (const CountColumn& count : all_counts) members.emplace_back(count.name, table.counts.*count.member);
         members.emplace_back("seconds", std::round(table.seconds * 1000) / 1000);
-        members.emplace_back("warnings", Json::array(table.warnings, describe_warning));
+        members.emplace_back("warnings", Json::array(table.warnings, warning_json));
         members.emplace_back("error", table.error ? Json(table.error->what()) : Json());
         return Json::object(members);
     };

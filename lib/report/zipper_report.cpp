@@ -53,7 +53,7 @@ std::string between_runs(const std::optional<RunPair>& runs) {
 /// What `log` says of a version beside its values, the same in JSON and CSV.
 constexpr std::array log_fields{"start_time", "end_time", "dp", "dt", "_gm_change", "_gm_run_before", "_gm_run_seen"};
 
-std::array<std::optional<std::string>, log_fields.size()> log_values(const LogEntry& entry) {
+std::array<std::optional<std::string>, log_fields.size()> log_values(const StoryEntry& entry) {
     const Version& version = *entry.difference.after;
     const auto& seen = entry.seen;
     return {format_time(version.start),
@@ -109,7 +109,7 @@ LogReport::LogReport(Output& out, const Layout& layout, const Zone& zone)
     begin_csv(out, names);
 }
 
-void LogReport::add(const LogEntry& entry) {
+void LogReport::add(const StoryEntry& entry) {
     if (out_.form() == Form::Text) return add_text(entry);
     const std::vector<ColumnId> ids = format_.layout().all_columns();
     const Values& values = entry.difference.after->values;
@@ -127,7 +127,7 @@ void LogReport::add(const LogEntry& entry) {
     out_.write(csv_line(cells));
 }
 
-void LogReport::add_text(const LogEntry& entry) {
+void LogReport::add_text(const StoryEntry& entry) {
     const Version& version = *entry.difference.after;
     if (last_key_ != version.key) {
         out_.write(fmt::format("{}{} {}\n", last_key_ ? "\n" : "", printable(format_.layout().table),

@@ -30,11 +30,11 @@ class LogReport {
 public:
     LogReport(Output& out, const Layout& layout, const Zone& zone);
 
-    void add(const LogEntry& entry);
+    void add(const StoryEntry& entry);
     void finish();
 
 private:
-    void add_text(const LogEntry& entry);
+    void add_text(const StoryEntry& entry);
 
     Output& out_;
     RowFormat format_;

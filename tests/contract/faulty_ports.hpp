@@ -137,8 +137,26 @@ public:
     std::vector<Held> lookup(Presence presence, std::span<const Hash> keys) override {
         return step("lookup").lookup(presence, keys);
     }
-    void scan_gone(std::span<const Hash> keys, const std::function<void(const GoneRow&)>& sink) override {
-        step("scan_gone").scan_gone(keys, sink);
+    void scan_stored(const RowFilter& filter, const std::function<void(StoredRow&&)>& sink) override {
+        step("scan_stored").scan_stored(filter, sink);
+    }
+    void scan_events(std::int64_t first, std::int64_t last, const std::function<void(Event&&)>& sink) override {
+        step("scan_events").scan_events(first, last, sink);
+    }
+    std::vector<SchemaVersion> schemas() override { return step("schemas").schemas(); }
+    std::vector<Gap> gaps() override { return step("gaps").gaps(); }
+    void put_rows(std::span<const StoredRow> rows) override { step("put_rows").put_rows(rows); }
+    void put_versions(std::span<const Version> versions) override { step("put_versions").put_versions(versions); }
+    void put_events(std::span<const Event> events) override { step("put_events").put_events(events); }
+    void drop_rows(std::span<const Address> rows) override { step("drop_rows").drop_rows(rows); }
+    void drop_versions(std::span<const Address> versions) override { step("drop_versions").drop_versions(versions); }
+    void drop_events(std::span<const std::int64_t> offsets) override { step("drop_events").drop_events(offsets); }
+    void replace_gaps(std::span<const Gap> gaps) override { step("replace_gaps").replace_gaps(gaps); }
+    std::int64_t compact_events(std::int64_t first, std::int64_t last) override {
+        return step("compact_events").compact_events(first, last);
+    }
+    void mask_messages(const std::function<bool(std::string&)>& mask) override {
+        step("mask_messages").mask_messages(mask);
     }
     void scan_versions(const VersionFilter& filter, const VersionSink& sink) override {
         step("scan_versions").scan_versions(filter, sink);
@@ -180,6 +198,15 @@ public:
     std::vector<TableState> tables() override { return step("held tables").tables(); }
     std::vector<TableRecord> records() override { return step("records").records(); }
     std::unique_ptr<TableReader> read(const std::string& table) override { return step("read table").read(table); }
+    std::unique_ptr<WholeWarehouse> read_whole() override { return step("read_whole").read_whole(); }
+    std::unique_ptr<WholeWarehouse> make_whole(const Binding& binding, Duration lock_wait) override {
+        return step("make_whole").make_whole(binding, lock_wait);
+    }
+    void scrub(std::span<const Layout> tables, Duration lock_wait) override { step("scrub").scrub(tables, lock_wait); }
+    std::vector<Bookmark> bookmarks() override { return step("bookmarks").bookmarks(); }
+    void save(const Bookmark& bookmark, Duration lock_wait) override { step("save").save(bookmark, lock_wait); }
+    bool claim(const std::string& name) override { return step("claim").claim(name); }
+    bool is_claimed(const std::string& name) override { return step("is_claimed").is_claimed(name); }
 
     Binding bind(const Binding& wanted, Duration lock_wait) override {
         Binding bound = step("bind").bind(wanted, lock_wait);

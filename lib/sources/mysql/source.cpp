@@ -110,7 +110,14 @@ public:
     }
 
     std::unique_ptr<Snapshot> open(const std::string& table) override {
-        return std::make_unique<MysqlSnapshot>(connection_, table);
+        try {
+            return std::make_unique<MysqlSnapshot>(connection_, table);
+        } catch (const Error& error) {
+            // The server says this only to an account that could have read the table.
+            constexpr unsigned no_such_table = 1146;
+            if (error.fault() != Fault::Failed || connection_.last_error() != no_such_table) throw;
+            throw Error(Fault::Absent, "the source no longer has it");
+        }
     }
 
     std::string server() override {

@@ -17,7 +17,7 @@ public:
     SqliteSnapshot(Connection& connection, const std::string& table) : transaction_{connection} {
         connection.execute("BEGIN");
         schema_ = describe_table(connection, table);
-        if (schema_.columns.empty()) throw Error(Fault::Failed, "the source no longer has it");
+        if (schema_.columns.empty()) throw Error(Fault::Absent, "the source no longer has it");
     }
 
     [[nodiscard]] const Schema& schema() const override { return schema_; }

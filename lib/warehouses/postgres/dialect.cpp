@@ -48,6 +48,11 @@ std::string PostgresDialect::type_name(ColumnType type) const {
     return postgres::type_name(type);
 }
 
+std::string PostgresDialect::resume_serial(const std::string& name, const std::string& column) const {
+    return fmt::format("SELECT setval(pg_get_serial_sequence({}, {}), MAX({})) FROM {}", quote_text(table(name)),
+                       quote_text(column), quote_name(column), table(name));
+}
+
 std::string PostgresDialect::comment_on(sql::ObjectKind kind, const std::string& sql, const std::string& text) const {
     return fmt::format("COMMENT ON {} {} IS {}", kind == sql::ObjectKind::Table ? "TABLE" : "COLUMN", sql,
                        quote_text(repair_utf8(text.substr(0, text.find('\0')))));

@@ -79,11 +79,18 @@ public:
                        1})
                     .empty();
     }
+    bool has_any_object() override {
+        return !query({"SELECT 1 FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE n.nspname = :1 "
+                       "LIMIT 1",
+                       {connection().schema()},
+                       1})
+                    .empty();
+    }
     void use_zone(const Zone& zone) override { zone_ = zone; }
 
     bool begin_write(const std::string& lock, Duration wait) override {
-        // Zero would mean for ever. The wait for an analyst's locks is never made that short.
-        const auto milliseconds = std::clamp<std::int64_t>(wait.count() / 1000, 1, INT_MAX);
+        // The wait for an analyst's locks is never made very short.
+        const std::int64_t milliseconds = lock_milliseconds(wait);
         try {
             begin(
                 fmt::format("BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = {}; SELECT {}; "
@@ -152,7 +159,33 @@ public:
                             quote_name(column), dialect_.type_name(to), widened(quote_name(column), from, to, zone_)));
     }
 
+    void scrub(std::span<const std::string> tables, Duration wait) override {
+        execute(fmt::format("SET lock_timeout = {}", lock_milliseconds(wait)));
+        // A plain VACUUM frees the space without overwriting it, and the statistics hold sample values.
+        for (const std::string& table : tables) execute("VACUUM (FULL, ANALYZE) " + dialect_.table(table));
+    }
+
+    bool claim(const std::string& name) override {
+        return !query({fmt::format("SELECT 1 WHERE pg_try_advisory_lock({})", lock_key(name, " claim ")), {}, 1})
+                    .empty();
+    }
+    bool is_claimed(const std::string& name) override {
+        return !query(
+                    {fmt::format("SELECT 1 FROM pg_locks l JOIN pg_database d ON d.oid = l.database WHERE l.locktype = "
+                                 "'advisory' AND d.datname = current_database() AND l.pid <> pg_backend_pid() AND "
+                                 "(CAST(l.classid AS bigint) << 32) | CAST(l.objid AS bigint) = {}",
+                                 lock_key(name, " claim ")),
+                     {},
+                     1})
+                    .empty();
+    }
+
 private:
+    /// Zero would mean for ever.
+    static std::int64_t lock_milliseconds(Duration wait) {
+        return std::clamp<std::int64_t>(wait.count() / 1000, 1, INT_MAX);
+    }
+
     Connection& connection() {
         // Within a transaction a new connection would carry on outside it, so there the broken one reports itself.
         if (connection_ && !in_transaction_ && !connection_->is_ready()) connection_.reset();
@@ -174,10 +207,11 @@ private:
         reads_a_snapshot_ = false;
     }
 
-    std::string lock_call(const std::string& name) {
-        return fmt::format("pg_advisory_xact_lock(hashtextextended({}, 0))",
-                           quote_text("gmsync " + quote_name(connection().schema()) + name));
+    std::string lock_key(const std::string& name, const std::string& purpose) {
+        return fmt::format("hashtextextended({}, 0)",
+                           quote_text("gmsync" + purpose + quote_name(connection().schema()) + name));
     }
+    std::string lock_call(const std::string& name) { return "pg_advisory_xact_lock(" + lock_key(name, " ") + ")"; }
 
     PostgresEndpoint endpoint_;
     SqlTrace trace_;

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "model/text.hpp"
+#include "warehouses/sql/book_tables.hpp"
 #include "warehouses/sql/state_json.hpp"
 
 namespace gmsync::sql {
@@ -10,22 +11,9 @@ namespace {
 
 constexpr int format_version = 1;
 
-constexpr std::string_view book_definitions = R"(CREATE TABLE _gm_meta (name text PRIMARY KEY, value text NOT NULL);
-CREATE TABLE _gm_tables (
-  table_name text PRIMARY KEY, stored_name text NOT NULL UNIQUE, kind text NOT NULL,
-  first_day {date}, last_day {date}, state text NOT NULL);
-CREATE TABLE _gm_runs (
-  run_id {serial}, table_name text NOT NULL, started_at {instant} NOT NULL, status text NOT NULL, mode text, seq bigint,
-  rows_read bigint NOT NULL, inserted bigint NOT NULL, updated bigint NOT NULL, gone bigint NOT NULL,
-  opened bigint NOT NULL, closed bigint NOT NULL, seconds double precision NOT NULL, warnings {json} NOT NULL, error text);
-CREATE INDEX _gm_runs_by_table ON _gm_runs (table_name, run_id);
-CREATE TABLE _gm_gaps (
-  table_name text NOT NULL, gap_start {instant} NOT NULL, gap_end {instant} NOT NULL, found_at {instant} NOT NULL);
-CREATE TABLE _gm_schemas (
-  table_name text NOT NULL, version integer NOT NULL, seq bigint NOT NULL, changed_at {instant} NOT NULL,
-  changes {json} NOT NULL, columns {json} NOT NULL, PRIMARY KEY (table_name, version));
-CREATE TABLE _gm_removed (table_name text NOT NULL, seq bigint NOT NULL, row_id bigint NOT NULL);
-CREATE INDEX _gm_removed_by_table ON _gm_removed (table_name, seq))";
+Instant instant_in(const std::optional<std::string>& text) {
+    return parse_instant(text.value_or("")).value_or(Instant());
+}
 
 void insert(Link& link, std::string_view into, TextRow values, std::string_view tail = "") {
     std::vector<std::string> places;
@@ -36,11 +24,7 @@ void insert(Link& link, std::string_view into, TextRow values, std::string_view 
 }  // namespace
 
 void create_books(const Database& database, const Binding& binding) {
-    const Dialect& dialect = database.dialect;
-    database.link.execute(
-        fmt::format(fmt::runtime(book_definitions), fmt::arg("date", dialect.type_name({ValueKind::Date})),
-                    fmt::arg("instant", dialect.type_name({ValueKind::Timestamp})),
-                    fmt::arg("serial", dialect.serial_type()), fmt::arg("json", dialect.json_type())));
+    create_book_tables(database);
     insert(database.link, "_gm_meta", {"format", std::to_string(format_version)});
     insert(database.link, "_gm_meta", {"timezone", binding.zone.name()});
     insert(database.link, "_gm_meta", {"source", binding.source});
@@ -88,9 +72,6 @@ std::vector<std::string> read_stored_names(Link& link) {
 }
 
 std::vector<TableRecord> read_records(Link& link) {
-    const auto instant = [](const std::optional<std::string>& text) {
-        return Zone().instant(Zone().wall(parse_iso(text.value_or("")).value_or(IsoTime())));
-    };
     std::map<std::string, TableRecord> records;
     for (TableState& state : read_states(link)) {
         TableRecord& record = records[state.layout.table];
@@ -101,16 +82,16 @@ std::vector<TableRecord> read_records(Link& link) {
                                           "WHERE run_id IN (SELECT MAX(run_id) FROM _gm_runs GROUP BY table_name)",
                                           {},
                                           5})) {
-        records[*row[0]].last_run = {instant(row[1]), from_name<RunStatus>(*row[2]).value_or(RunStatus::Failed),
+        records[*row[0]].last_run = {instant_in(row[1]), from_name<RunStatus>(*row[2]).value_or(RunStatus::Failed),
                                      from_name<Mode>(row[3].value_or("")), row[4]};
     }
     for (const TextRow& row :
          link.query({"SELECT table_name, gap_start, gap_end, found_at FROM _gm_gaps ORDER BY 2", {}, 4})) {
-        records[*row[0]].gaps.push_back({instant(row[1]), instant(row[2]), instant(row[3])});
+        records[*row[0]].gaps.push_back({instant_in(row[1]), instant_in(row[2]), instant_in(row[3])});
     }
     for (const TextRow& row :
          link.query({"SELECT table_name, changed_at FROM _gm_schemas WHERE version > 1 ORDER BY version", {}, 2})) {
-        records[*row[0]].schema_changes.push_back(instant(row[1]));
+        records[*row[0]].schema_changes.push_back(instant_in(row[1]));
     }
     std::vector<TableRecord> list;
     for (auto& [table, record] : records) list.emplace_back(std::move(record)).table = table;
@@ -131,14 +112,44 @@ std::vector<RunPair> read_changing_runs(const Database& database, const std::str
     return runs;
 }
 
+std::vector<SchemaVersion> read_schemas(Link& link, const std::string& table) {
+    std::vector<SchemaVersion> schemas;
+    for (const TextRow& row :
+         link.query({"SELECT version, changes, columns FROM _gm_schemas WHERE table_name = :1 ORDER BY version",
+                     {table},
+                     3})) {
+        schemas.push_back({std::stoi(*row[0]), parse_texts(*row[1]), parse_columns(*row[2])});
+    }
+    return schemas;
+}
+
+std::vector<Gap> read_gaps(Link& link, const std::string& table) {
+    std::vector<Gap> gaps;
+    for (const TextRow& row : link.query(
+             {"SELECT gap_start, gap_end, found_at FROM _gm_gaps WHERE table_name = :1 ORDER BY 1", {table}, 3})) {
+        gaps.push_back({instant_in(row[0]), instant_in(row[1]), instant_in(row[2])});
+    }
+    return gaps;
+}
+
+std::vector<Bookmark> read_bookmarks(Link& link) {
+    std::vector<Bookmark> bookmarks;
+    for (const TextRow& row :
+         link.query({"SELECT kind, reader, table_name, reached FROM _gm_bookmarks ORDER BY 1, 2, 3", {}, 4})) {
+        bookmarks.push_back({from_name<ReaderKind>(*row[0]).value(), *row[1], *row[2], std::stoll(*row[3])});
+    }
+    return bookmarks;
+}
+
 void write_state(const Database& database, const TableState& state) {
     TextRow values{state.layout.table, state.layout.name, std::string(name_of(state.layout.kind)), {}, {},
                    format_state(state)};
-    if (state.zipper_since) values[3] = format_date(*state.zipper_since);
+    if (state.zipper_since) values[3] = format_date(*std::max(state.zipper_since, state.layout.horizon));
+    if (!state.zipper_pauses.empty()) values[4] = format_date(state.zipper_pauses.back().start);
     if (state.layout.zipper == ZipperState::On) values[4] = format_date(state.checkpoint.business_time);
     insert(database.link, "_gm_tables (table_name, stored_name, kind, first_day, last_day, state)", std::move(values),
            " ON CONFLICT (table_name) DO UPDATE SET kind = excluded.kind, first_day = excluded.first_day, "
-           "last_day = COALESCE(excluded.last_day, _gm_tables.last_day), state = excluded.state");
+           "last_day = excluded.last_day, state = excluded.state");
 }
 
 void write_run(const Database& database, const TableResult& result, Instant time, std::optional<std::int64_t> seq) {
@@ -169,6 +180,37 @@ void write_gap(const Database& database, const std::string& table, const Gap& ga
     insert(
         database.link, "_gm_gaps (table_name, gap_start, gap_end, found_at)",
         {table, database.instant_text(gap.start), database.instant_text(gap.end), database.instant_text(gap.found_at)});
+}
+
+void replace_gaps(const Database& database, const std::string& table, std::span<const Gap> gaps) {
+    database.link.query({"DELETE FROM _gm_gaps WHERE table_name = :1", {table}});
+    for (const Gap& gap : gaps) write_gap(database, table, gap);
+}
+
+void write_upkeep(const Database& database, const std::string& table, const UpkeepRecord& record) {
+    const UpkeepCounts& counts = record.counts;
+    insert(database.link, "_gm_upkeep",
+           {table, database.instant_text(record.time), std::string(name_of(record.action)), std::to_string(counts.rows),
+            std::to_string(counts.versions), std::to_string(counts.events)});
+}
+
+void write_bookmark(Link& link, const Bookmark& bookmark) {
+    insert(link, "_gm_bookmarks",
+           {std::string(name_of(bookmark.kind)), bookmark.reader, bookmark.table, std::to_string(bookmark.position)},
+           " ON CONFLICT (kind, reader, table_name) DO UPDATE SET reached = excluded.reached");
+}
+
+void mask_messages(Link& link, const std::string& table, const std::function<bool(std::string&)>& mask) {
+    for (TextRow& row : link.query({"SELECT error, warnings, run_id FROM _gm_runs WHERE table_name = :1 AND "
+                                    "(error IS NOT NULL OR warnings <> '[]')",
+                                    {table},
+                                    3})) {
+        std::vector<Warning> warnings = parse_warnings(*row[1]);
+        bool masked = row[0] && mask(*row[0]);
+        for (Warning& warning : warnings) masked = mask(warning.message) || masked;
+        row[1] = format_warnings(warnings);
+        if (masked) link.query({"UPDATE _gm_runs SET error = :1, warnings = :2 WHERE run_id = :3", row});
+    }
 }
 
 }  // namespace gmsync::sql

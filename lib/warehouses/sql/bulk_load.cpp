@@ -47,14 +47,10 @@ void BulkLoad::write_versions(const RowBatch& rows, std::span<const Change> chan
     const std::string last_day = format_date(end_of_time);
     for (const Change& change : changes) {
         encoder_.write(out, rows, change.row, Part::Versions);
-        out.boundary(change.boundary);
-        out.boundary(end_of_time);
-        out.value(name_of(VersionState::Active));
-        out.value(last_day);
-        for (const std::int64_t number :
-             {change.version_id, change.id, seq, seq, change.print.key.first, change.print.key.second}) {
-            out.integer(number);
-        }
+        write_version(out,
+                      {change.version_id, change.id, change.print.key, change.boundary, end_of_time,
+                       VersionState::Active, end_of_time, seq, seq},
+                      last_day);
         out.end_row();
     }
     encoder_.flush(out);

@@ -22,6 +22,11 @@ std::vector<Field> row_fields(const Layout& layout) {
     return fields;
 }
 
+std::vector<Field> loss_fields(const Layout& layout) {
+    if (!layout.is_history()) return {};
+    return {{"_gm_gone_at", {ValueKind::Timestamp}}, {"_gm_gone_reason", plain_text}};
+}
+
 std::vector<Field> version_fields() {
     return {{"start_time", wall_time}, {"end_time", wall_time}, {"dp", plain_text},  {"dt", {ValueKind::Date}},
             {"_gm_id", bigint},        {"_gm_row", bigint},     {"_gm_seq", bigint}, {"_gm_opened_seq", bigint},

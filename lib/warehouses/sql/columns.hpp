@@ -25,7 +25,9 @@ std::vector<Part> parts_of(const Layout& layout);
 std::vector<Field> data_fields(Part part, const Layout& layout, std::span<const ColumnId> ids);
 /// `_gm_id`, `_gm_seq` and the print, as they follow the data and `_gm_raw` in a table.
 std::vector<Field> row_fields(const Layout& layout);
-/// Likewise in a zipper.
+/// Of a history table: when and why a row went.
+std::vector<Field> loss_fields(const Layout& layout);
+/// As row_fields(), in a zipper.
 std::vector<Field> version_fields();
 
 /// Quoted, each after `prefix`.

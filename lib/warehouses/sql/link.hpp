@@ -57,6 +57,7 @@ public:
     virtual void create() = 0;
     /// Whether anything, ours or not, goes by this name.
     virtual bool has_object(const std::string& name) = 0;
+    virtual bool has_any_object() = 0;
     /// Of the warehouse, for the instants that it reads and writes.
     virtual void use_zone(const Zone& zone) = 0;
 
@@ -78,6 +79,12 @@ public:
     /// grants back once they are made again.
     virtual std::vector<std::string> drop_views(std::span<const std::string> views) = 0;
     virtual void change_type(const std::string& table, const std::string& column, ColumnType from, ColumnType to) = 0;
+
+    /// Outside a transaction: overwrites the space that removed rows of these tables have left.
+    virtual void scrub(std::span<const std::string> tables, Duration wait) = 0;
+    /// Locks that outlast transactions, and end with the process.
+    virtual bool claim(const std::string& name) = 0;
+    virtual bool is_claimed(const std::string& name) = 0;
 };
 
 enum class ObjectKind { Table, Column };
@@ -98,6 +105,8 @@ public:
     [[nodiscard]] virtual bool has_unique_ids() const = 0;
     /// Of a primary key that numbers its rows by itself.
     [[nodiscard]] virtual std::string serial_type() const = 0;
+    /// Makes such a key go on from its highest number; empty if it does anyway.
+    [[nodiscard]] virtual std::string resume_serial(const std::string& name, const std::string& column) const = 0;
     /// Whether values have to be rewritten for a column to go from one type to the other.
     [[nodiscard]] virtual bool differ(ColumnType from, ColumnType to) const = 0;
 

@@ -5,8 +5,10 @@
 #include "warehouses/sql/books.hpp"
 #include "warehouses/sql/bulk_load.hpp"
 #include "warehouses/sql/change_sql.hpp"
+#include "warehouses/sql/events.hpp"
 #include "warehouses/sql/indexes.hpp"
 #include "warehouses/sql/reading.hpp"
+#include "warehouses/sql/records.hpp"
 #include "warehouses/sql/reshaping.hpp"
 #include "warehouses/sql/row_codec.hpp"
 #include "warehouses/sql/versions.hpp"
@@ -18,10 +20,9 @@ namespace {
 template <typename Port>
 class SqlReader : public Port {
 public:
-    template <typename... Lock>
-    SqlReader(const Database& database, const std::string& table, const Lock&... lock)
+    SqlReader(const Database& database, const std::string& table, std::unique_ptr<Transaction> transaction)
         : database_(database),
-          transaction_(database.link, lock...),
+          transaction_(std::move(transaction)),
           state_(read_state(database.link, table)),
           layout_(state_ ? state_->layout : Layout()),
           reading_(database_, layout_) {}
@@ -34,17 +35,22 @@ public:
     std::vector<Held> lookup(Presence presence, std::span<const Hash> keys) override {
         return reading_.lookup(presence, keys);
     }
-    void scan_gone(std::span<const Hash> keys, const std::function<void(const GoneRow&)>& sink) override {
-        reading_.scan_gone(keys, sink);
+    void scan_stored(const RowFilter& filter, const std::function<void(StoredRow&&)>& sink) override {
+        reading_.scan_stored(filter, sink);
     }
     void scan_versions(const VersionFilter& filter, const VersionSink& sink) override {
         sql::scan_versions(database_, layout_, filter, sink);
     }
     std::vector<RunPair> changing_runs() override { return read_changing_runs(database_, layout_.table); }
+    void scan_events(std::int64_t first, std::int64_t last, const std::function<void(Event&&)>& sink) override {
+        sql::scan_events(database_.link, layout_.table, first, last, sink);
+    }
+    std::vector<SchemaVersion> schemas() override { return read_schemas(database_.link, layout_.table); }
+    std::vector<Gap> gaps() override { return read_gaps(database_.link, layout_.table); }
 
 protected:
     Database database_;
-    Transaction transaction_;
+    std::unique_ptr<Transaction> transaction_;
     std::optional<TableState> state_;
     Layout layout_;
     Reading reading_;
@@ -52,8 +58,7 @@ protected:
 
 class SqlLoad final : public SqlReader<Load> {
 public:
-    SqlLoad(const Database& database, const std::string& table, Duration lock_wait)
-        : SqlReader(database, table, table, lock_wait) {}
+    using SqlReader::SqlReader;
 
     std::vector<std::string> stored_names() override { return read_stored_names(database_.link); }
 
@@ -76,6 +81,7 @@ public:
         layout_ = std::move(shape.layout);
         warnings_ = std::move(shape.warnings);
         encoder_.reset();
+        records_.reset();
         return layout_;
     }
 
@@ -125,9 +131,26 @@ public:
         return sql::retire_versions(database_, layout_, which, stamp);
     }
 
+    void put_rows(std::span<const StoredRow> rows) override { records().put(rows); }
+    void put_versions(std::span<const Version> versions) override { records().put(versions); }
+    void put_events(std::span<const Event> events) override { sql::put_events(database_.link, layout_.table, events); }
+    void drop_rows(std::span<const Address> rows) override { records().drop(Part::Rows, rows); }
+    void drop_versions(std::span<const Address> versions) override { records().drop(Part::Versions, versions); }
+    void drop_events(std::span<const std::int64_t> offsets) override {
+        sql::drop_events(database_.link, layout_.table, offsets);
+    }
+    void replace_gaps(std::span<const Gap> gaps) override { sql::replace_gaps(database_, layout_.table, gaps); }
+    std::int64_t compact_events(std::int64_t first, std::int64_t last) override {
+        return sql::compact_events(database_.link, layout_.table, first, last);
+    }
+    void mask_messages(const std::function<bool(std::string&)>& mask) override {
+        sql::mask_messages(database_.link, layout_.table, mask);
+    }
+
     std::vector<Warning> warnings() override {
         std::vector<Warning> all = warnings_;
         for (Warning& warning : encoder().warnings()) all.push_back(std::move(warning));
+        for (Warning& warning : records().warnings()) all.push_back(std::move(warning));
         return all;
     }
 
@@ -135,9 +158,10 @@ public:
         finish_tables(commit.state);
         write_state(database_, commit.state);
         if (commit.result) write_run(database_, *commit.result, commit.state.checkpoint.clock.now, commit.state.seq);
-        if (!state_ || !commit.schema_changes.empty()) write_schema(database_, commit.state, commit.schema_changes);
+        if (commit.schema_changes) write_schema(database_, commit.state, *commit.schema_changes);
         if (commit.gap) write_gap(database_, layout_.table, *commit.gap);
-        transaction_.commit();
+        if (commit.upkeep) write_upkeep(database_, layout_.table, *commit.upkeep);
+        if (transaction_) transaction_->commit();
     }
 
 private:
@@ -150,8 +174,13 @@ private:
     }
 
     RowEncoder& encoder() {
-        if (!encoder_) encoder_.emplace(layout_, database_.zone);
+        if (!encoder_) encoder_.emplace(layout_, layout_.live_columns(), database_.zone);
         return *encoder_;
+    }
+
+    Records& records() {
+        if (!records_) records_.emplace(database_, layout_);
+        return *records_;
     }
 
     RowWriter& stage_writer() {
@@ -194,18 +223,20 @@ private:
     bool has_indexes_ = state_ && !state_->checkpoint.loading;
     std::vector<Warning> warnings_;
     std::optional<RowEncoder> encoder_;
+    std::optional<Records> records_;
     std::optional<BulkLoad> bulk_;
     std::unique_ptr<RowWriter> stage_writer_;
 };
 
 }  // namespace
 
-std::unique_ptr<Load> begin_load(const Database& database, const std::string& table, Duration lock_wait) {
-    return std::make_unique<SqlLoad>(database, table, lock_wait);
+std::unique_ptr<Load> begin_load(const Database& database, const std::string& table, std::unique_ptr<Transaction> own) {
+    return std::make_unique<SqlLoad>(database, table, std::move(own));
 }
 
-std::unique_ptr<TableReader> begin_reading(const Database& database, const std::string& table) {
-    return std::make_unique<SqlReader<TableReader>>(database, table);
+std::unique_ptr<TableReader> begin_reading(const Database& database, const std::string& table,
+                                           std::unique_ptr<Transaction> own) {
+    return std::make_unique<SqlReader<TableReader>>(database, table, std::move(own));
 }
 
 }  // namespace gmsync::sql

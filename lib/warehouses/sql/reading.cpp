@@ -59,22 +59,24 @@ void Reading::scan_rows(Presence presence, std::span<const ColumnId> columns, co
     batches.finish();
 }
 
-void Reading::scan_gone(std::span<const Hash> keys, const std::function<void(const GoneRow&)>& sink) const {
-    constexpr std::size_t first_value = 3;
+void Reading::scan_stored(const RowFilter& filter, const std::function<void(StoredRow&&)>& sink) const {
+    constexpr std::size_t first_value = 9;
     const std::vector<ColumnId> columns = layout_.all_columns();
-    const std::string select =
-        fmt::format("SELECT t._gm_id, t._gm_gone_at, t._gm_gone_reason, {} FROM {} WHERE t._gm_gone_at IS NOT NULL",
-                    name_list(data_fields(Part::Rows, layout_, columns) + raw_field, "t."),
-                    rows_of(database_.dialect, layout_.name, keys));
-    GoneRow gone{.values = Values(columns.size())};
+    const bool looks_up_live = filter.presence == Presence::Live && !filter.keys.empty();
+    const std::string select = fmt::format(
+        "SELECT {}, t._gm_seq, {}, {} FROM {} WHERE {}", held_columns(),
+        layout_.is_history() ? "t._gm_gone_at, t._gm_gone_reason" : "NULL, NULL",
+        name_list(data_fields(Part::Rows, layout_, columns) + raw_field, "t."),
+        rows_of(database_.dialect, layout_.name, filter.keys),
+        filter.presence ? is_present(*filter.presence, looks_up_live ? "_gm_gone_reason" : "_gm_gone_at") : "1 = 1");
     database_.link.stream(select, [&](Record& row) {
-        gone.id = row.integer(0);
-        const auto time = parse_iso(row.value(1, plain_text).value_or(""));
-        gone.gone_at = time ? Zone().instant(Zone().wall(*time)) : Instant();
-        gone.reason = row.value(2, plain_text).value_or("");
-        auto value = gone.values.begin();
-        read_values(row, first_value, layout_, columns, database_.zone, [&](Cell cell) { *value++ = cell; });
-        sink(gone);
+        StoredRow stored{read_held(row), row.integer(6)};
+        if (const Cell time = row.value(7, plain_text)) stored.loss = Loss{parse_instant(*time).value_or(Instant())};
+        if (stored.loss) stored.loss->reason = row.value(8, plain_text).value_or("");
+        stored.values.reserve(columns.size());
+        read_values(row, first_value, layout_, columns, database_.zone,
+                    [&](Cell cell) { stored.values.emplace_back(cell); });
+        sink(std::move(stored));
     });
 }
 

@@ -15,7 +15,7 @@ public:
 
     void scan_prints(const std::function<void(const Held&)>& sink) const;
     void scan_rows(Presence presence, std::span<const ColumnId> columns, const HeldRowSink& sink) const;
-    void scan_gone(std::span<const Hash> keys, const std::function<void(const GoneRow&)>& sink) const;
+    void scan_stored(const RowFilter& filter, const std::function<void(StoredRow&&)>& sink) const;
     [[nodiscard]] std::vector<Held> lookup(Presence presence, std::span<const Hash> keys) const;
     [[nodiscard]] std::map<Hash, WallTime> last_boundaries(std::span<const Hash> keys, std::int64_t seq) const;
 

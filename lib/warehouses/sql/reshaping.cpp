@@ -40,10 +40,7 @@ std::string definition(Part part, const Column& column, const Dialect& dialect) 
 }
 
 std::vector<std::string> own_definitions(Part part, const Layout& layout, const Dialect& dialect) {
-    std::vector<Field> fields = part == Part::Rows ? row_fields(layout) : version_fields();
-    if (part == Part::Rows && layout.is_history()) {
-        fields = fields + std::vector<Field>{{"_gm_gone_at", {ValueKind::Timestamp}}, {"_gm_gone_reason", plain_text}};
-    }
+    const std::vector<Field> fields = part == Part::Rows ? row_fields(layout) + loss_fields(layout) : version_fields();
     std::vector<std::string> definitions;
     for (const Field& field : fields) {
         std::string type = dialect.type_name(field.type);

@@ -20,15 +20,16 @@ void write_raw(RowWriter& out, const RawValues& raw, std::deque<std::string>& ke
     }
 }
 
-RowEncoder::RowEncoder(const Layout& layout, const Zone& zone) : zone_(zone) {
-    for (const ColumnId id : layout.live_columns()) columns_.push_back(&layout.columns[id]);
+RowEncoder::RowEncoder(const Layout& layout, std::span<const ColumnId> columns, const Zone& zone) : zone_(zone) {
+    for (const ColumnId id : columns) columns_.push_back(&layout.columns[id]);
     misfits_.resize(columns_.size());
 }
 
-void RowEncoder::write(RowWriter& out, const RowBatch& rows, std::size_t row, Part part) {
+template <typename CellAt>
+void RowEncoder::write_cells(RowWriter& out, const CellAt& cell_at, Part part) {
     RawValues raw;
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-        const Cell cell = rows.at(row, i);
+        const Cell cell = cell_at(i);
         if (!cell) {
             out.null();
         } else if (!write_value(out, *columns_[i], *cell, zone_, kept_)) {
@@ -38,6 +39,16 @@ void RowEncoder::write(RowWriter& out, const RowBatch& rows, std::size_t row, Pa
         }
     }
     write_raw(out, raw, kept_);
+}
+
+void RowEncoder::write(RowWriter& out, const RowBatch& rows, std::size_t row, Part part) {
+    const auto cell_at = [&](std::size_t i) { return rows.at(row, i); };
+    write_cells(out, cell_at, part);
+}
+
+void RowEncoder::write(RowWriter& out, const Values& values, Part part) {
+    const auto cell_at = [&](std::size_t i) { return values[i] ? Cell(*values[i]) : Cell(); };
+    write_cells(out, cell_at, part);
 }
 
 void RowEncoder::write_substitute(RowWriter& out, const Column& column, std::string_view value) {
@@ -82,6 +93,17 @@ void write_identity(RowWriter& out, const Layout& layout, const Change& change, 
         out.boundary(print.born);
     } else {
         out.null();
+    }
+}
+
+void write_version(RowWriter& out, const Version& version, std::string_view day) {
+    out.boundary(version.start);
+    out.boundary(version.end);
+    if (!version.state || !out.value(name_of(*version.state))) out.null();
+    if (!out.value(day)) out.null();
+    for (const std::int64_t number :
+         {version.id, version.row, version.seq, version.opened_seq, version.key.first, version.key.second}) {
+        out.integer(number);
     }
 }
 

@@ -2,9 +2,9 @@
 
 #include <deque>
 
-#include "model/change.hpp"
 #include "model/row_batch.hpp"
 #include "model/run_result.hpp"
+#include "model/version.hpp"
 #include "warehouses/sql/columns.hpp"
 #include "warehouses/sql/raw_values.hpp"
 
@@ -15,14 +15,17 @@ inline const std::vector<Field> raw_field{{"_gm_raw", plain_text}};
 /// Writes the values of a row, and then its `_gm_raw`, where those go that their columns cannot hold.
 class RowEncoder {
 public:
-    RowEncoder(const Layout& layout, const Zone& zone);
+    RowEncoder(const Layout& layout, std::span<const ColumnId> columns, const Zone& zone);
 
     void write(RowWriter& out, const RowBatch& rows, std::size_t row, Part part);
+    void write(RowWriter& out, const Values& values, Part part);
     void write_nulls(RowWriter& out) const;
     void flush(RowWriter& out);
     [[nodiscard]] std::vector<Warning> warnings() const;
 
 private:
+    template <typename CellAt>
+    void write_cells(RowWriter& out, const CellAt& cell_at, Part part);
     void write_substitute(RowWriter& out, const Column& column, std::string_view value);
 
     std::vector<const Column*> columns_;
@@ -37,6 +40,8 @@ bool write_value(RowWriter& out, const Column& column, std::string_view value, c
 void write_raw(RowWriter& out, const RawValues& raw, std::deque<std::string>& kept);
 /// The cells of row_fields().
 void write_identity(RowWriter& out, const Layout& layout, const Change& change, std::int64_t seq);
+/// The cells of version_fields(). `day` is its `dt`, which has to last until the writer is flushed.
+void write_version(RowWriter& out, const Version& version, std::string_view day);
 
 /// Reads what a RowEncoder wrote: `columns` from position `first` on, followed by `_gm_raw`.
 void read_values(Record& in, std::size_t first, const Layout& layout, std::span<const ColumnId> columns,

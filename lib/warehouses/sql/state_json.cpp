@@ -62,16 +62,19 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ColumnType, kind, precision, sca
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Column, source_name, name, zip_name, state, declared, type, stored,
                                                 comment, keepsake_of, added_in_seq)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Layout, table, name, version, kind, comment, columns, key, created, age,
-                                                key_has_changed, zipper)
+                                                key_has_changed, zipper, horizon)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SourceClock, now, offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(LogSpan, before, after)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SourceColumn, name, type, declared, charset, collation, nullable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(LogPlace, position, columns, saved_at)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Topic, first, last, compacted_to, rows, table_dropped)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Backup, taken_at, columns)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Checkpoint, source, clock, log, loading, compared_at, marks, newest,
                                                 latest_time, business_time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Pause, start, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Seal, count, sum)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TableState, spec, layout, checkpoint, seq, last_row_id, last_version_id,
                                                 live_rows, gone, closed, average_row_bytes, zipper_since, zipper_pauses,
-                                                history_from, seen_retention)
+                                                history_from, seen_retention, topic, backups, erasures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Warning, code, message)
 
 }  // namespace gmsync
@@ -90,6 +93,15 @@ std::string dump_all(std::span<const T> values) {
     return dump(std::vector<T>(values.begin(), values.end()));
 }
 
+template <typename T>
+T parse_in(std::string_view book, const std::string& text) {
+    try {
+        return json::parse(text).get<T>();
+    } catch (const std::exception& cause) {
+        throw Error(Fault::Failed, "a row of {} is damaged ({}); restore it from a backup", book, cause.what());
+    }
+}
+
 }  // namespace
 
 std::string format_state(const TableState& state) {
@@ -97,11 +109,23 @@ std::string format_state(const TableState& state) {
 }
 
 TableState parse_state(const std::string& text) {
-    try {
-        return json::parse(text).get<TableState>();
-    } catch (const std::exception& cause) {
-        throw Error(Fault::Failed, "a row of _gm_tables is damaged ({}); restore it from a backup", cause.what());
-    }
+    return parse_in<TableState>("_gm_tables", text);
+}
+
+std::vector<Column> parse_columns(const std::string& text) {
+    return parse_in<std::vector<Column>>("_gm_schemas", text);
+}
+
+std::vector<std::string> parse_texts(const std::string& text) {
+    return parse_in<std::vector<std::string>>("_gm_schemas", text);
+}
+
+std::vector<Warning> parse_warnings(const std::string& text) {
+    return parse_in<std::vector<Warning>>("_gm_runs", text);
+}
+
+std::string respelled_json(std::string_view text) {
+    return dump(parse_in<json>("gmsync's own tables", std::string(text)));
 }
 
 std::string format_columns(std::span<const Column> columns) {

@@ -10,8 +10,13 @@
 namespace gmsync::sql {
 
 std::string format_state(const TableState& state);
-/// Throws if it is not one.
+// These throw if the text is something else.
 TableState parse_state(const std::string& text);
+std::vector<Column> parse_columns(const std::string& text);
+std::vector<std::string> parse_texts(const std::string& text);
+std::vector<Warning> parse_warnings(const std::string& text);
+/// In one spelling, whichever database it came from.
+std::string respelled_json(std::string_view text);
 
 std::string format_columns(std::span<const Column> columns);
 std::string format_texts(std::span<const std::string> texts);

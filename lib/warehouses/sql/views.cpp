@@ -29,12 +29,16 @@ std::string last_versions_of_the_day(const Layout& layout, const Dialect& dialec
         fmt::format("SELECT 1 FROM {} AS o WHERE o._gm_key = t._gm_key AND {}", dialect.table(layout.zip_name()),
                     layout.key.empty() ? "o._gm_row = t._gm_row" : "o._gm_key2 = t._gm_key2");
     const std::string day = dialect.day_of("t.start_time");
+    // The day of the horizon, and those before it, lack some of their versions.
+    const std::string is_whole_day =
+        layout.horizon ? " AND t.start_time >= " + dialect.boundary(start_of_day(*layout.horizon) + one_day) : "";
     return fmt::format(
         "SELECT {0} AS dt,\n"
         "  CAST(CASE WHEN EXISTS ({1} AND o.start_time < {0} AND o.end_time >= {0}) THEN 'u' ELSE 'c' END AS text)"
         " AS _gm_op,\n  {2}\nFROM {3} AS t\n"
-        "WHERE NOT EXISTS ({1} AND o.start_time > t.start_time AND o.start_time < {4})",
-        day, others, values(Part::Versions, layout), dialect.table(layout.zip_name()), dialect.day_after(day));
+        "WHERE NOT EXISTS ({1} AND o.start_time > t.start_time AND o.start_time < {4}){5}",
+        day, others, values(Part::Versions, layout), dialect.table(layout.zip_name()), dialect.day_after(day),
+        is_whole_day);
 }
 
 std::string versions_as_each_day_ended(const Layout& layout, const Dialect& dialect) {

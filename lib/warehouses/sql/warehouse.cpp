@@ -1,6 +1,8 @@
 #include "warehouses/sql/warehouse.hpp"
 
+#include "warehouses/sql/book_tables.hpp"
 #include "warehouses/sql/books.hpp"
+#include "warehouses/sql/columns.hpp"
 #include "warehouses/sql/load.hpp"
 
 namespace gmsync::sql {
@@ -10,6 +12,35 @@ using namespace std::chrono_literals;
 
 // No table has an empty name.
 const std::string books_lock;
+
+class SqlWhole final : public WholeWarehouse {
+public:
+    SqlWhole(const Database& database, std::unique_ptr<Transaction> transaction)
+        : database_(database), transaction_(std::move(transaction)) {}
+
+    std::vector<TableState> tables() override { return read_states(database_.link); }
+    std::unique_ptr<TableReader> read(const std::string& table) override {
+        return begin_reading(database_, table, nullptr);
+    }
+    [[nodiscard]] std::vector<std::string> books() const override {
+        std::vector<std::string> all;
+        for (const Book& book : portable_books()) all.push_back(book.name);
+        return all;
+    }
+    void scan_book(const std::string& book, const BatchSink& sink) override {
+        sql::scan_book(database_, book_named(book), sink);
+    }
+
+    std::unique_ptr<Load> begin(const std::string& table) override { return begin_load(database_, table, nullptr); }
+    void put_book(const std::string& book, const RowBatch& rows) override {
+        sql::put_book(database_, book_named(book), rows);
+    }
+    void commit() override { transaction_->commit(); }
+
+private:
+    Database database_;
+    std::unique_ptr<Transaction> transaction_;
+};
 
 class SqlWarehouse final : public Warehouse {
 public:
@@ -48,10 +79,14 @@ public:
     }
 
     std::unique_ptr<Load> begin(const std::string& table, Duration lock_wait) override {
-        return begin_load(database(), table, lock_wait);
+        const Database bound = database();
+        return begin_load(bound, table, std::make_unique<Transaction>(*link_, table, lock_wait));
     }
 
-    std::unique_ptr<TableReader> read(const std::string& table) override { return begin_reading(database(), table); }
+    std::unique_ptr<TableReader> read(const std::string& table) override {
+        const Database bound = database();
+        return begin_reading(bound, table, std::make_unique<Transaction>(*link_));
+    }
 
     void record_failure(const TableResult& result, Instant time) override {
         const Database books = database();
@@ -60,7 +95,47 @@ public:
         transaction.commit();
     }
 
+    std::unique_ptr<WholeWarehouse> read_whole() override {
+        const Database bound = database();
+        return std::make_unique<SqlWhole>(bound, std::make_unique<Transaction>(*link_));
+    }
+
+    std::unique_ptr<WholeWarehouse> make_whole(const Binding& binding, Duration lock_wait) override {
+        // Asked twice, since create() would already change the settings of someone else's file.
+        if (link_->exists()) require_empty();
+        link_->create();
+        link_->use_zone(binding.zone);
+        auto transaction = std::make_unique<Transaction>(*link_, books_lock, lock_wait);
+        require_empty();
+        const Database made{*link_, dialect_, binding.zone};
+        create_books(made, binding);
+        return std::make_unique<SqlWhole>(made, std::move(transaction));
+    }
+
+    void scrub(std::span<const Layout> tables, Duration lock_wait) override {
+        std::vector<std::string> all{"_gm_events", "_gm_runs"};
+        for (const Layout& layout : tables) {
+            for (const Part part : parts_of(layout)) all.push_back(table_name(part, layout));
+        }
+        link_->scrub(all, lock_wait);
+    }
+
+    std::vector<Bookmark> bookmarks() override { return read_bookmarks(database().link); }
+    void save(const Bookmark& bookmark, Duration lock_wait) override {
+        Transaction transaction(database().link, books_lock, lock_wait);
+        write_bookmark(*link_, bookmark);
+        transaction.commit();
+    }
+    bool claim(const std::string& name) override { return link_->claim(name); }
+    bool is_claimed(const std::string& name) override { return link_->is_claimed(name); }
+
 private:
+    void require_empty() {
+        if (!link_->has_any_object()) return;
+        throw Error(Fault::Usage, "{} is not empty: it holds {}; name a new file, database or schema", address(),
+                    link_->has_object("_gm_meta") ? "an archive" : "other tables");
+    }
+
     Database database() {
         const std::optional<Binding> bound = binding();
         if (!bound) throw Error(Fault::Failed, "there is no warehouse at {}; run `gmsync sync` first", address());

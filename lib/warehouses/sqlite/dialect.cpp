@@ -25,6 +25,9 @@ public:
     [[nodiscard]] std::string json_type() const override { return "TEXT"; }
     [[nodiscard]] bool has_unique_ids() const override { return true; }
     [[nodiscard]] std::string serial_type() const override { return "INTEGER PRIMARY KEY"; }
+    [[nodiscard]] std::string resume_serial(const std::string& /*name*/, const std::string& /*column*/) const override {
+        return "";
+    }
     [[nodiscard]] bool differ(ColumnType from, ColumnType to) const override {
         if (type_name(from) != type_name(to)) return true;
         return !is_stored_as_number(to) && (from.kind != to.kind || from.scale != to.scale);

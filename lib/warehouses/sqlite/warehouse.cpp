@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "warehouses/sql/warehouse.hpp"
+#include "warehouses/sqlite/claims.hpp"
 #include "warehouses/sqlite/dialect.hpp"
 #include "warehouses/sqlite/retyping.hpp"
 #include "warehouses/sqlite/row_writer.hpp"
@@ -80,6 +81,7 @@ public:
     bool has_object(const std::string& name) override {
         return !query({"SELECT 1 FROM sqlite_schema WHERE name = :1 COLLATE NOCASE", {name}, 1}).empty();
     }
+    bool has_any_object() override { return !query({"SELECT 1 FROM sqlite_schema LIMIT 1", {}, 1}).empty(); }
     void use_zone(const Zone& zone) override { zone_ = zone; }
 
     bool begin_write(const std::string& /*lock*/, Duration wait) override {
@@ -116,6 +118,18 @@ public:
         change_column_type(connection(), table, column, from, to, zone_);
     }
 
+    void scrub(std::span<const std::string> /*tables*/, Duration wait) override {
+        connection().wait_for_locks(wait);
+        execute("VACUUM");
+        if (query({"PRAGMA wal_checkpoint(TRUNCATE)", {}, 3}).at(0).at(0) == "0") return;
+        throw Error(Fault::Locked,
+                    "{} still has old pages, as another program is reading it; close that, and run again",
+                    endpoint_.path.string());
+    }
+
+    bool claim(const std::string& name) override { return claims_.take(name); }
+    bool is_claimed(const std::string& name) override { return claims_.is_taken_by_another(name); }
+
 private:
     Connection& connection() {
         if (!connection_) {
@@ -131,6 +145,7 @@ private:
     SqliteEndpoint endpoint_;
     SqlTrace trace_;
     Zone zone_;
+    Claims claims_{endpoint_.path};
     std::unique_ptr<Connection> connection_;
 };
 

@@ -1,0 +1,148 @@
+#include <algorithm>
+
+#include "app/arguments.hpp"
+#include "app/outcome.hpp"
+#include "app/registry.hpp"
+#include "config/duration.hpp"
+#include "config/text_file.hpp"
+#include "config/words.hpp"
+#include "engine/backfill.hpp"
+#include "model/text.hpp"
+#include "policy/masking.hpp"
+#include "report/upkeep_report.hpp"
+
+namespace gmsync {
+namespace {
+
+struct ArchiveFlags {
+    SelectionFlags selection;
+    std::optional<std::string> argument;  ///< the one that each subcommand needs
+    bool yes = false;
+    bool dry_run = false;
+};
+
+using ArchiveWork =
+    std::function<std::vector<UpkeepResult>(const Context&, const ArchiveFlags&, const UpkeepJob&, UpkeepReport&)>;
+
+std::function<ExitCode(Context&)> archive_runner(const std::shared_ptr<ArchiveFlags>& flags, Upkeep action,
+                                                 const ArchiveWork& work) {
+    return [=](const Context& context) {
+        const bool needs_consent = action == Upkeep::Prune || action == Upkeep::Erase;
+        UpkeepReport report{
+            .action = action,
+            .effect = flags->dry_run || (needs_consent && !flags->yes) ? Effect::DryRun : Effect::Write};
+        const auto warehouse = context.existing_warehouse();
+        const std::vector<UpkeepResult> tables = work(
+            context, *flags,
+            {*warehouse, flags->selection.selection(), report.effect, context.lock_wait(), context.progress()}, report);
+        report.tables = tables;
+        tell_problems<UpkeepResult>(context, tables);
+        const bool is_damaged =
+            std::ranges::any_of(tables, [](const UpkeepResult& table) { return !table.damage.empty(); });
+        const ExitCode outcome = is_damaged ? ExitCode::CheckFailed : outcome_of_errors<UpkeepResult>(tables);
+        // Even with --quiet: a cron job that lacks --yes, or an erasure that is not whole, is not well.
+        const bool is_unfinished =
+            (needs_consent && !flags->yes) ||
+            std::ranges::any_of(tables, [](const UpkeepResult& table) { return table.live.rows > 0; });
+        context.present(
+            is_unfinished ? ExitCode::CheckFailed : outcome, [&] { return upkeep_text(report); },
+            [&] { return upkeep_json(report); });
+        return outcome;
+    };
+}
+
+Command check_command() {
+    const auto flags = std::make_shared<ArchiveFlags>();
+    const auto work = [](const Context&, const ArchiveFlags&, const UpkeepJob& job, UpkeepReport&) {
+        return check_archive(job);
+    };
+    return {"check", "Prove that gone rows and closed versions are as gmsync left them; needs no source",
+            "  gmsync archive check --quiet    exit 3 if not", flags->selection.held_options(),
+            archive_runner(flags, Upkeep::Check, work)};
+}
+
+Command copy_command() {
+    const auto flags = std::make_shared<ArchiveFlags>();
+    const auto work = [](const Context& context, const ArchiveFlags& given, const UpkeepJob& job,
+                         UpkeepReport& report) {
+        const auto destination = open_warehouse(other_endpoint(required(given.argument, "--to"), "--to",
+                                                               "GMSYNC_TO_PASSWORD", Surroundings::of_this_process()),
+                                                context.trace("copy"));
+        report.destination = destination->address();
+        return copy_archive(job, *destination);
+    };
+    return {"copy",
+            "Copy the whole warehouse into an empty one of any kind, and compare the two",
+            "  gmsync archive copy --to sqlite:/backup/gmsync-2026-03.db\n"
+            "  GMSYNC_TO_PASSWORD=... gmsync archive copy --to 'postgresql://gmsync@dw/bi?schema=ods'",
+            {{"--to", "URL", "the new warehouse", &flags->argument}},
+            archive_runner(flags, Upkeep::Copy, work)};
+}
+
+Command backfill_command() {
+    const auto flags = std::make_shared<ArchiveFlags>();
+    const auto work = [](const Context& context, const ArchiveFlags& given, const UpkeepJob& job, UpkeepReport&) {
+        const auto backup = open_source(other_endpoint(required(given.argument, "--from"), "--from",
+                                                       "GMSYNC_FROM_PASSWORD", Surroundings::of_this_process()),
+                                        context.trace("backup"));
+        return backfill_archive(job, context.descriptors(), *backup, *context.source());
+    };
+    return {"backfill",
+            "Add the history rows that only a restored old backup has",
+            "  GMSYNC_FROM_PASSWORD=... gmsync archive backfill --from mysql://me@scratch/guandata_2025",
+            {{"--from", "URL", "the restored backup", &flags->argument},
+             {"--table", "NAME", "only this table; repeat it, or give a comma list", &flags->selection.tables},
+             {"--dry-run", "", "show what would be added, and write nothing", &flags->dry_run}},
+            archive_runner(flags, Upkeep::Backfill, work)};
+}
+
+Command prune_command() {
+    const auto flags = std::make_shared<ArchiveFlags>();
+    const auto work = [](const Context&, const ArchiveFlags& given, const UpkeepJob& job, UpkeepReport&) {
+        return prune_archive(job, parse_duration(required(given.argument, "--older-than"), "--older-than"));
+    };
+    return {"prune", "Drop the gone rows, closed versions and events that are older than you need",
+            "  gmsync archive prune --older-than 1825d          what would go\n"
+            "  gmsync archive prune --older-than 1825d --yes",
+            std::vector<Option>{{"--older-than", "DURATION", "what to drop, such as 1825d", &flags->argument},
+                                {"--yes", "", "do it; without this it is only shown", &flags->yes}} +
+                flags->selection.held_options(),
+            archive_runner(flags, Upkeep::Prune, work)};
+}
+
+Command erase_command() {
+    const auto flags = std::make_shared<ArchiveFlags>();
+    const auto work = [](const Context&, const ArchiveFlags& given, const UpkeepJob& job, UpkeepReport& report) {
+        // The name is not shown: people put the value itself here by mistake.
+        if (std::error_code error; !std::filesystem::exists(required(given.argument, "--value-file"), error) && !error)
+            throw Error(Fault::Usage, "--value-file: there is no such file; give the path of one that holds the value");
+        std::vector<std::string> values;
+        for (const std::string& line : split(read_text_file(*given.argument), '\n')) {
+            if (!trim(line).empty()) values.emplace_back(trim(line));
+        }
+        const Masker masker(values);
+        for (const Bookmark& bookmark : job.warehouse.bookmarks()) {
+            const std::string reader = fmt::format("{} {}", name_of(bookmark.kind), bookmark.reader);
+            if (std::ranges::count(report.readers, reader) == 0) report.readers.push_back(reader);
+        }
+        return erase_from_archive(job, masker);
+    };
+    return {"erase", "Mask a person's value wherever only the archive still has it",
+            "  gmsync archive erase --value-file phone.txt          where it is\n"
+            "  gmsync archive erase --value-file phone.txt --yes",
+            std::vector<Option>{{"--value-file", "FILE", "holds the value, or several, one a line", &flags->argument},
+                                {"--yes", "", "do it; without this it is only shown", &flags->yes}} +
+                flags->selection.held_options(),
+            archive_runner(flags, Upkeep::Erase, work)};
+}
+
+}  // namespace
+
+Command archive_command() {
+    return {.name = "archive",
+            .summary = "Look after what is kept: check, copy, backfill, prune, erase",
+            .examples = "  gmsync archive check\n  gmsync archive copy --help",
+            .subcommands = {check_command(), copy_command(), backfill_command(), prune_command(), erase_command()}};
+}
+
+}  // namespace gmsync

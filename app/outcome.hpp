@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/context.hpp"
+
+// For the results of any command that goes table by table: each has `table`, `warnings` and `error`.
+namespace gmsync {
+
+template <typename Result>
+ExitCode outcome_of_errors(std::span<const Result> tables) {
+    ExitCode outcome = ExitCode::Done;
+    for (const Result& table : tables) {
+        if (!table.error) continue;
+        if (table.error->fault() != Fault::Locked) return ExitCode::Failed;
+        outcome = ExitCode::Locked;
+    }
+    return outcome;
+}
+
+template <typename Result>
+void tell_problems(const Context& context, std::span<const Result> tables) {
+    // An outage fails every table in the same words, which are said once.
+    std::map<std::string, std::string> failures;
+    for (const Result& table : tables) {
+        for (const Warning& warning : table.warnings) context.console().warn(table.table + ": " + warning.message);
+        if (!table.error) continue;
+        std::string& names = failures[table.error->what()];
+        names += (names.empty() ? "" : ", ") + table.table;
+    }
+    for (const auto& [message, names] : failures) context.console().error(names + ": " + message);
+}
+
+}  // namespace gmsync

@@ -1,0 +1,148 @@
+#include <algorithm>
+
+#include "engine/addresses.hpp"
+#include "engine/seals.hpp"
+#include "engine/upkeep.hpp"
+#include "model/text.hpp"
+#include "policy/masking.hpp"
+
+namespace gmsync {
+namespace {
+
+class Erasure {
+public:
+    Erasure(TableReader& table, const Masker& masker, const ProgressSink& progress)
+        : masker_(masker),
+          commit_{.state = table.state().value()},
+          layout_(commit_.state.layout),
+          all_(layout_.all_columns()),
+          live_(layout_.live_columns()),
+          counter_(progress, {layout_.table, "searching"}) {
+        std::ranges::set_difference(all_, live_, std::back_inserter(unread_));
+        table.scan_stored({}, [&](StoredRow&& row) {
+            ++counter_;
+            if (!row.loss) note_if_out_of_reach(row.values);
+            if (mask(row)) rows_.add(row.address(), bytes_of(row.values));
+        });
+        const auto pick_version = [&](Version&& version) {
+            ++counter_;
+            if (mask(version)) versions_.add(version.address(), bytes_of(version.values));
+        };
+        if (layout_.zipper != ZipperState::None) table.scan_versions({.order = VersionOrder::Any}, pick_version);
+        table.scan_events(1, commit_.state.topic.last, [&](Event&& event) {
+            ++counter_;
+            if (mask(event)) events_.add({.id = event.offset}, bytes_of(event.before) + bytes_of(event.after));
+        });
+    }
+
+    [[nodiscard]] UpkeepCounts counts() const { return {rows_.size(), versions_.size(), events_.size()}; }
+    [[nodiscard]] const OutOfReach& out_of_reach() const { return out_of_reach_; }
+
+    void carry_out(Load& load) {
+        TableState& state = commit_.state;
+        rows_.for_each_lot([&](std::span<const Address> lot) {
+            std::vector<StoredRow> rows = fetch_rows(load, lot);
+            state.gone -= seal_of_gone(rows);
+            for (StoredRow& row : rows) mask(row);
+            load.drop_rows(lot);
+            load.put_rows(rows);
+            state.gone += seal_of_gone(fetch_rows(load, lot));
+        });
+        versions_.for_each_lot([&](std::span<const Address> lot) {
+            std::vector<Version> versions = fetch_versions(load, lot);
+            state.closed -= seal_of_closed(versions);
+            for (Version& version : versions) mask(version);
+            load.drop_versions(lot);
+            load.put_versions(versions);
+            state.closed += seal_of_closed(fetch_versions(load, lot));
+        });
+        events_.for_each_lot([&](std::span<const Address> lot) { rewrite_events(load, lot); });
+        load.mask_messages([&](std::string& text) { return masker_.mask(text); });
+        if (counts().any()) {
+            ++state.erasures;
+            commit_.upkeep = {Upkeep::Erase, time_now(state), counts()};
+        }
+        load.commit(commit_);
+    }
+
+private:
+    // What the source still has can only be changed there, except in the columns that are no longer read from it. A
+    // paused zipper follows the source no more than those do.
+    bool mask(StoredRow& row) const { return masker_.mask(row.values, layout_, row.loss ? all_ : unread_); }
+    bool mask(Version& version) const {
+        const bool follows_source = version.is_open() && layout_.zipper == ZipperState::On;
+        return masker_.mask(version.values, layout_, follows_source ? unread_ : all_);
+    }
+    bool mask(Event& event) const {
+        const bool before = masker_.mask(event.before, layout_, all_);
+        return masker_.mask(event.after, layout_, all_) || before;
+    }
+
+    void rewrite_events(Load& load, std::span<const Address> lot) const {
+        std::vector<Event> events;
+        std::vector<std::int64_t> offsets;
+        load.scan_events(lot.front().id, lot.back().id, [&](Event&& event) {
+            if (!mask(event)) return;
+            offsets.push_back(event.offset);
+            events.push_back(std::move(event));
+        });
+        load.drop_events(offsets);
+        load.put_events(events);
+    }
+
+    void note_if_out_of_reach(const Values& values) {
+        constexpr std::size_t most_keys = 10;
+        bool found = false;
+        for (const ColumnId id : live_) {
+            const Column& column = layout_.columns[id];
+            if (!masker_.is_in(column.type, values[id])) continue;
+            found = true;
+            if (std::ranges::count(out_of_reach_.columns, column.name) == 0)
+                out_of_reach_.columns.push_back(column.name);
+        }
+        if (!found) return;
+        ++out_of_reach_.rows;
+        if (out_of_reach_.sample_keys.size() == most_keys || layout_.key.empty()) return;
+        std::vector<std::string> parts;
+        for (const ColumnId id : layout_.key)
+            parts.push_back(layout_.columns[id].name + "=" + values[id].value_or("NULL"));
+        masker_.mask(out_of_reach_.sample_keys.emplace_back(repair_utf8(join(parts, " "))));
+    }
+
+    const Masker& masker_;
+    Commit commit_;
+    const Layout& layout_;
+    std::vector<ColumnId> all_;
+    std::vector<ColumnId> live_;
+    std::vector<ColumnId> unread_;
+    Counter counter_;
+    AddressList rows_;
+    AddressList versions_;
+    AddressList events_;  ///< by offset
+    OutOfReach out_of_reach_;
+};
+
+}  // namespace
+
+std::vector<UpkeepResult> erase_from_archive(const UpkeepJob& job, const Masker& masker) {
+    std::vector<UpkeepResult> results = job.for_each_table([&](const TableState& state, UpkeepResult& result) {
+        job.open(state.layout.table, [&](TableReader& table, Load* load) {
+            Erasure erasure(table, masker, job.progress);
+            result.counts = erasure.counts();
+            result.live = erasure.out_of_reach();
+            if (load != nullptr) erasure.carry_out(*load);
+        });
+    });
+    if (job.effect == Effect::DryRun) return results;
+
+    // Not only the tables of this run: an earlier one may have been killed just here.
+    std::vector<Layout> erased;
+    for (const TableState& state : choose_held_tables(job.selection, job.warehouse.tables())) {
+        if (state.erasures > 0) erased.push_back(state.layout);
+    }
+    if (job.progress) job.progress({"warehouse", "overwriting free space"});
+    job.warehouse.scrub(erased, job.lock_wait);
+    return results;
+}
+
+}  // namespace gmsync

@@ -1,0 +1,70 @@
+#include "engine/follow.hpp"
+
+#include <thread>
+
+#include "engine/follow_session.hpp"
+#include "engine/run_setup.hpp"
+
+namespace gmsync {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Ends a long step from within; its transaction is undone, and the next start takes it up again.
+struct Stopped : std::exception {};
+
+void keep_following(const FollowScene& scene, std::span<FollowRecord> records) {
+    Duration pause{0};
+    for (bool has_begun = false; !scene.ports.should_stop();) {
+        std::optional<FollowSession> session;
+        try {
+            session.emplace(scene, records);
+            has_begun = true;
+            session->run();
+        } catch (const Error& error) {
+            if (!has_begun && error.fault() != Fault::Transient) throw;
+            pause = session && session->has_followed() ? 500ms : std::clamp<Duration>(2 * pause, 500ms, 30s);
+            scene.ports.on_warning(fmt::format("{}; trying again in {}", error.what(), describe(pause)));
+            session.reset();
+            for (const auto end = Ticker::now() + pause; Ticker::now() < end && !scene.ports.should_stop();)
+                std::this_thread::sleep_for(50ms);
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<TableResult> follow(const SyncRequest& request, const FollowPorts& ports) {
+    Connections connections{ports.sync.source(), ports.sync.warehouse()};
+    const RunSetup setup = with_retries(request.retry_pauses, [&](const Error*) {
+        ports.log.require_usable();
+        return set_up_run(request, ports.sync, connections);
+    });
+    std::vector<FollowRecord> records;
+    for (const ChosenTable& table : setup.chosen)
+        records.push_back({table, {.table = table.spec.name, .mode = Mode::Follow}});
+
+    Throttle throttle(request.max_rows_per_second);
+    const Workspace workspace{setup.zone, request.budget, throttle, [&](const Progress& step) {
+                                  // What is nearly done may finish, so that a stop commits the rows that wait.
+                                  constexpr std::int64_t long_step = 20'000;
+                                  if (step.rows > long_step && ports.should_stop()) throw Stopped();
+                                  if (ports.sync.progress && step.rows > 0) ports.sync.progress(step);
+                              }};
+    const auto started = Ticker::now();
+    try {
+        if (setup.is_bound)
+            keep_following({request, ports, *connections.source, *connections.warehouse, workspace}, records);
+    } catch (const Stopped&) {
+        // As clean a stop as any other.
+    }
+    std::vector<TableResult> totals;
+    for (FollowRecord& record : records) {
+        record.total.seconds = std::chrono::duration<double>(Ticker::now() - started).count();
+        const bool is_known = setup.is_bound && (record.chosen.in_source || record.chosen.in_warehouse);
+        totals.push_back(is_known ? std::move(record.total) : TableResult{record.total.table, RunStatus::Skipped});
+    }
+    return totals;
+}
+
+}  // namespace gmsync

@@ -1,0 +1,238 @@
+#include "engine/follow_session.hpp"
+
+#include <algorithm>
+
+#include "model/text.hpp"
+
+namespace gmsync {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Changes gather for this long, or up to this size in a backlog, as a commit costs far more than a row.
+constexpr auto gathering_time = 100ms;
+constexpr std::size_t gathering_bytes = std::size_t{6} << 20U;
+constexpr auto probe_period = 5s;
+
+std::optional<Error> why_lost(ChangeLog& log, const LogPosition& position) {
+    try {
+        log.read(position, {});
+    } catch (const Error& error) {
+        if (error.fault() != Fault::Absent) throw;
+        return error;
+    }
+    if (log.covers(log.position(), position)) return std::nullopt;
+    return Error(Fault::Absent, "the source's log has not got as far as its place, so the server was replaced");
+}
+
+}  // namespace
+
+FollowSession::FollowSession(const FollowScene& scene, std::span<FollowRecord> records)
+    : scene_(scene), log_(scene.ports.log) {
+    const std::vector<TableState> held = scene.warehouse.tables();
+    const std::vector<TableSpec> descriptors = scene.ports.descriptors();
+    for (FollowRecord& record : records) {
+        const std::vector<std::string> listed{record.chosen.spec.name};
+        record.chosen.spec = choose_tables({.tables = listed}, descriptors, listed, held).front().spec;
+        const auto state = std::ranges::find(held, listed.front(), [](const TableState& s) { return s.layout.table; });
+        members_.push_back({record,
+                            {scene, record.chosen, state == held.end() ? std::nullopt : std::optional(*state)},
+                            record.resting_until > Ticker::now()});
+    }
+    claim_tables();
+    clock_ = scene.source.clock().now;
+    clock_read_at_ = Ticker::now();
+    open_stream();
+    probe_ = LogMoment{log_.position(), clock_};
+}
+
+void FollowSession::claim_tables() {
+    for (const Member& member : members_) {
+        if (scene_.warehouse.claim(follower_claim(member.table.name()))) continue;
+        throw Error(Fault::Locked, "another `gmsync follow` has the table {}; stop that one, or choose other tables",
+                    member.table.name());
+    }
+}
+
+void FollowSession::open_stream() {
+    reached_ = {log_.position(), Instant()};
+    // Only by reading from a position can the log tell that it is its own.
+    std::map<LogPosition, std::optional<Error>> tried;
+    std::vector<WatchedTable> watched;
+    for (Member& member : members_) {
+        watched.push_back({member.table.name()});
+        const LogPosition* position = member.table.position();
+        if (member.is_resting || position == nullptr) continue;
+        const auto [entry, is_new] = tried.try_emplace(*position);
+        if (is_new) entry->second = why_lost(log_, *position);
+        if (entry->second) {
+            scene_.ports.on_warning(
+                fmt::format("{}: {}; it is compared whole, and what came and went meanwhile is missed",
+                            member.table.name(), entry->second->what()));
+            member.table.lose_position();
+        } else if (log_.covers(reached_.position, *position)) {
+            reached_.position = *position;
+        }
+    }
+    stream_ = log_.read(reached_.position, std::move(watched));
+    join_tables();
+}
+
+void FollowSession::run() {
+    while (!scene_.ports.should_stop()) {
+        const std::optional<LogEntry> entry = stream_->next(waiting_bytes_ > 0 || !is_announced_ ? 10ms : 200ms);
+        if (entry) std::visit([&](const auto& taken) { take(taken); }, *entry);
+        if (is_in_transaction_) continue;
+        between_transactions(!entry);
+        const auto has_rested = [&](const Member& member) {
+            return member.is_resting && member.record.resting_until <= Ticker::now();
+        };
+        if (!entry && std::ranges::any_of(members_, has_rested)) break;
+    }
+    commit_waiting_rows();
+}
+
+Instant FollowSession::source_now() const {
+    return clock_ + std::chrono::duration_cast<Duration>(Ticker::now() - clock_read_at_);
+}
+
+void FollowSession::take(const LoggedRows& rows) {
+    is_in_transaction_ = true;
+    Member& member = members_.at(rows.table);
+    if (!member.is_joined) return;
+    // A client can set its session's clock, and a date in the future would hold back every later version.
+    member.table.queue.add(rows, std::min(rows.committed_at, source_now()));
+    waiting_bytes_ += rows.rows.bytes();
+}
+
+void FollowSession::take(const LogCommit& commit) {
+    is_in_transaction_ = false;
+    std::vector<Member*> altered;
+    for (const LogNotice& notice : commit.notices) {
+        Member& member = members_.at(notice.table);
+        if (!notice.advice.empty() && member.is_joined && advice_given_.insert(notice.advice).second)
+            scene_.ports.on_warning("some changes can only be found by comparing tables whole: " + notice.advice);
+        if (member.is_joined) member.table.needs_comparison();
+        // A table that could not be had may be there now.
+        const bool may_have_come = member.table.position() == nullptr && !member.record.chosen.in_source;
+        if (notice.kind == LogNotice::Kind::Altered && (member.is_joined || may_have_come) &&
+            std::ranges::count(altered, &member) == 0)
+            altered.push_back(&member);
+    }
+    for (Member& member : members_) {
+        // Each of these commits at the position before this transaction, and drops its rows.
+        const bool is_voided = commit.voids_rows && member.table.queue.has_uncommitted();
+        if (is_voided || (member.is_joined && std::ranges::count(altered, &member) > 0)) this->commit(member);
+        member.table.queue.commit();
+    }
+    reached_.position = commit.position;
+    reached_.time = std::max(reached_.time, std::min(commit.time, source_now()));
+    for (Member* member : altered) compare(*member, commit.position);
+    join_tables();
+}
+
+void FollowSession::join_tables() {
+    for (Member& member : members_) {
+        const LogPosition* position = member.table.position();
+        if (member.is_joined || member.is_resting || position == nullptr || !log_.covers(reached_.position, *position))
+            continue;
+        stream_->watch(&member - members_.data(), member.table.watched());
+        member.is_joined = true;
+    }
+}
+
+void FollowSession::between_transactions(bool is_idle) {
+    const auto now = Ticker::now();
+    const bool is_current = is_idle || source_now() - reached_.time < 2s;
+    if (waiting_bytes_ >= gathering_bytes ||
+        (waiting_bytes_ > 0 && now - committed_at_ >= (is_current ? 1 : 10) * gathering_time))
+        commit_waiting_rows();
+
+    if (probe_ && log_.covers(reached_.position, probe_->position)) {
+        reached_.time = std::max(reached_.time, std::exchange(probe_, std::nullopt)->time);
+        claim_tables();
+        for (Member& member : members_) commit(member);
+    } else if (!probe_ && now - clock_read_at_ >= probe_period) {
+        clock_ = scene_.source.clock().now;
+        clock_read_at_ = Ticker::now();
+        probe_ = LogMoment{log_.position(), clock_};
+    }
+    // In a backlog a comparison would have too much to undo, but a table that has no place need not wait for one.
+    const auto is_due = [&](const Member& member) {
+        return !member.is_resting && member.next_comparison <= now &&
+               (member.table.position() == nullptr
+                    ? member.record.chosen.in_source || member.record.chosen.in_warehouse
+                    : member.is_joined && is_current && member.table.is_comparison_due(source_now()));
+    };
+    const auto due = std::ranges::min_element(
+        members_, {}, [&](const Member& member) { return std::pair(!is_due(member), member.next_comparison); });
+    if (is_due(*due)) {
+        commit_waiting_rows();
+        commit(*due);
+        compare(*due, due->is_joined ? std::optional(reached_.position) : std::nullopt);
+        join_tables();
+    } else if (!std::exchange(is_announced_, true)) {
+        scene_.ports.on_following(
+            std::ranges::count_if(members_, [](const Member& member) { return member.table.position() != nullptr; }));
+    }
+}
+
+void FollowSession::commit_waiting_rows() {
+    for (Member& member : members_) {
+        if (member.table.queue.has_committed()) commit(member);
+    }
+    waiting_bytes_ = 0;
+    committed_at_ = Ticker::now();
+}
+
+void FollowSession::commit(Member& member) {
+    if (!member.is_joined) return;
+    reached_.now = source_now();
+    guarded(member, [&] { member.table.commit(reached_, member.record.total.counts); });
+    member.is_joined = member.is_joined && member.table.position() != nullptr;
+}
+
+void FollowSession::compare(Member& member, const std::optional<LogPosition>& from) {
+    const auto started = Ticker::now();
+    member.is_joined = member.is_resting = false;
+    guarded(member, [&] {
+        const TableResult result = member.table.compare(from);
+        member.record.chosen.in_source = member.record.chosen.in_warehouse = true;
+        member.record.total.counts += result.counts;
+        member.record.total.status = result.status;
+        member.record.total.error = result.error;
+        member.record.rest = 0s;
+        scene_.ports.on_result(result);
+        // Comparisons get at most half of the time, however many are asked for.
+        member.next_comparison =
+            Ticker::now() + std::max<Ticker::duration>(Ticker::now() - started, result.error ? 60s : 1s);
+    });
+    if (member.table.position() == nullptr) member.next_comparison = Ticker::now() + 60s;
+}
+
+/// A table that fails rests, with its position where it was, and does not hold up the others.
+void FollowSession::guarded(Member& member, const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const Error& error) {
+        if (error.fault() == Fault::Transient || error.fault() == Fault::Unreachable) throw;
+        FollowRecord& record = member.record;
+        member.is_joined = false;
+        if (error.fault() == Fault::Absent) {
+            record.chosen.in_source = false;
+            member.table.lose_position();
+            if (!record.chosen.in_warehouse) return;
+        } else {
+            member.is_resting = true;
+            record.rest = std::clamp<Duration>(2 * record.rest, 5s, 5min);
+            record.resting_until = Ticker::now() + record.rest;
+        }
+        TableResult result{.table = member.table.name()};
+        result.fail(error.fault() == Fault::Absent ? absent_from_source(result.table, Fault::Absent) : error);
+        record.total.fail(*result.error);
+        if (error.fault() != Fault::Locked) record_failed_run(scene_.warehouse, result, source_now());
+        scene_.ports.on_result(result);
+    }
+}
+
+}  // namespace gmsync

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <set>
+
+#include "engine/followed_table.hpp"
+
+namespace gmsync {
+
+using Ticker = std::chrono::steady_clock;
+
+/// What is known of a table from one session to the next.
+struct FollowRecord {
+    ChosenTable chosen;
+    TableResult total;
+    Ticker::time_point resting_until;  ///< after a failure
+    Duration rest{0};
+};
+
+/// Follows over one connection to the log. All that it holds in memory can be had again from the warehouse, so after
+/// an outage it is simply replaced.
+class FollowSession {
+public:
+    FollowSession(const FollowScene& scene, std::span<FollowRecord> records);
+
+    /// Returns when it is told to stop, or when a table that failed is to have another try.
+    void run();
+    [[nodiscard]] bool has_followed() const { return is_announced_; }
+
+private:
+    struct Member {
+        FollowRecord& record;
+        FollowedTable table;
+        bool is_resting = false;
+        bool is_joined = false;  ///< the stream has reached its position
+        Ticker::time_point next_comparison;
+    };
+
+    void claim_tables();
+    void open_stream();
+    void take(const LoggedRows& rows);
+    void take(const LogCommit& commit);
+    void join_tables();
+    void between_transactions(bool is_idle);
+    void commit(Member& member);
+    void commit_waiting_rows();
+    void compare(Member& member, const std::optional<LogPosition>& from);
+    void guarded(Member& member, const std::function<void()>& work);
+    [[nodiscard]] Instant source_now() const;
+
+    const FollowScene& scene_;
+    ChangeLog& log_;
+    std::vector<Member> members_;
+    std::unique_ptr<LogStream> stream_;
+    LogMoment reached_;
+    bool is_in_transaction_ = false;
+    std::size_t waiting_bytes_ = 0;
+    Ticker::time_point committed_at_;
+    /// The log's end at a known time. Once the stream has got there, every table is whole as of then.
+    std::optional<LogMoment> probe_;
+    Instant clock_;
+    Ticker::time_point clock_read_at_;
+    std::set<std::string> advice_given_;
+    bool is_announced_ = false;
+};
+
+}  // namespace gmsync

@@ -1,0 +1,123 @@
+#include "engine/followed_table.hpp"
+
+#include "engine/log_apply.hpp"
+#include "engine/rewinding.hpp"
+#include "policy/floor.hpp"
+
+namespace gmsync {
+
+using namespace std::chrono_literals;
+
+FollowedTable::FollowedTable(const FollowScene& scene, const ChosenTable& chosen, std::optional<TableState> state)
+    : scene_(scene), spec_(chosen.spec), state_(std::move(state)) {
+    // What a changed descriptor excludes must not be read even once more.
+    if (state_ && (state_->spec != spec_ || state_->checkpoint.source != scene.source.address())) state_.reset();
+}
+
+const LogPosition* FollowedTable::position() const {
+    return state_ && state_->checkpoint.log ? &state_->checkpoint.log->position : nullptr;
+}
+
+WatchedTable FollowedTable::watched() const {
+    return position() != nullptr ? watch_of(*state_) : WatchedTable{name()};
+}
+
+bool FollowedTable::is_comparison_due(Instant now) const {
+    if (position() == nullptr || is_doubted_ || !state_->checkpoint.compared_at) return true;
+    // "Every run" means nothing to a run that never ends.
+    const Duration period = spec_.full_period() == 0s ? 10min : spec_.full_period();
+    return now - *state_->checkpoint.compared_at >= period;
+}
+
+bool FollowedTable::stands_as_we_left_it(const std::optional<TableState>& stored) const {
+    return position() != nullptr && stored && stored->checkpoint.log && stored->checkpoint.log->position == *position();
+}
+
+std::optional<WallTime> FollowedTable::floor_of_source(const TableState& state) const {
+    const Zone& zone = scene_.workspace.zone;
+    try {
+        const auto snapshot = scene_.source.open(name());
+        const SourceColumn* age = snapshot->schema().find(state.layout.columns[state.layout.age.value()].source_name);
+        if (age == nullptr || !age->type.can_stamp()) return std::nullopt;
+        const WallTime now = zone.wall(snapshot->clock().now);
+        const std::vector<WallTime> oldest =
+            snapshot->stamps({age, StampRequest::Order::OldestFirst, now + one_day, zone, most_stragglers + 1});
+        return find_floor(oldest, oldest.size() <= most_stragglers ? 0 : state.live_rows, now).time;
+    } catch (const Error& error) {
+        // The log may be telling of a table that has been dropped since.
+        if (error.fault() != Fault::Absent && error.fault() != Fault::Failed) throw;
+        return std::nullopt;
+    }
+}
+
+void FollowedTable::commit(const LogMoment& reached, RowCounts& counts) {
+    LogQueue waiting = std::exchange(queue, {});
+    const auto load = scene_.warehouse.begin(name(), scene_.request.options.lock_wait);
+    if (!stands_as_we_left_it(load->state())) return lose_position();
+
+    const Zone& zone = scene_.workspace.zone;
+    Commit commit{.state = *load->state()};
+    TableState& state = commit.state;
+    Checkpoint& checkpoint = state.checkpoint;
+    const RunWindow window = run_window(&checkpoint, zone.wall(reached.time), std::nullopt);
+    RowCounts written;
+    ChangeWriter writer(*load, state, written, std::nullopt, zone, window, reached.time, Effect::Write);
+    LogApplier applier(*load, writer, state, zone, [&] { return floor_of_source(state); });
+    waiting.drain([&](const RowBatch& rows, std::span<const LoggedImage> images) {
+        written.read +=
+            std::ssize(images) - std::ranges::count(images, LoggedImage::Role::BeforeUpdate, &LoggedImage::role);
+        scene_.workspace.report({name(), "applying", written.read});
+        applier.apply(rows, images);
+    });
+
+    checkpoint.log->position = reached.position;
+    checkpoint.log->saved_at = reached.now;
+    checkpoint.clock.now = std::max(checkpoint.clock.now, reached.time);
+    checkpoint.latest_time = checkpoint.business_time = window.now;
+    if (is_doubted_ || applier.saw_surprise()) checkpoint.compared_at.reset();
+    record_run(commit, written, reached.now);
+    if (commit.result) commit.result->warnings = load->warnings();
+    for (const Warning& warning : load->warnings()) scene_.ports.on_warning(name() + ": " + warning.message);
+    load->commit(commit);
+    state_ = std::move(commit.state);
+    counts += written;
+}
+
+/// A row of `_gm_runs` stands for a minute of changes, or for a quiet hour. None hides a comparison that failed.
+void FollowedTable::record_run(Commit& commit, const RowCounts& counts, Instant now) {
+    unrecorded_ += counts;
+    if (now - recorded_at_ < (unrecorded_.read > 0 ? 1min : 60min) || !commit.state.checkpoint.compared_at) return;
+    commit.result = {.table = name(), .mode = Mode::Follow, .counts = std::exchange(unrecorded_, {})};
+    recorded_at_ = now;
+}
+
+TableResult FollowedTable::compare(const std::optional<LogPosition>& from) {
+    const std::vector<std::string> listed{name()};
+    spec_ =
+        choose_tables({.tables = listed}, scene_.ports.descriptors(), listed, scene_.warehouse.tables()).front().spec;
+    TableOptions options = scene_.request.options;
+    const auto run = [&] {
+        return sync_table(scene_.source, scene_.warehouse, spec_, options, scene_.workspace,
+                          scene_.request.retry_pauses);
+    };
+    // A large first load goes in pages, and has no single place in the log.
+    const std::optional<TableState> before = scene_.warehouse.read(name())->state();
+    const PageSizes pages = scene_.workspace.budget.pages;
+    if (before ? before->checkpoint.loading.has_value()
+               : scene_.source.describe(listed).front().estimated_rows > pages.page)
+        scene_.ports.on_result(run());
+
+    options.full = true;
+    options.open = [&](const std::optional<TableState>& stored) {
+        const bool can_go_back = from && (!stored || stands_as_we_left_it(stored));
+        return open_rewound(scene_.source, scene_.ports.log, spec_, can_go_back ? *from : scene_.ports.log.position(),
+                            scene_.workspace);
+    };
+    TableResult result = run();
+    is_doubted_ = false;
+    state_ = scene_.warehouse.read(name())->state();
+    recorded_at_ = state_.value().checkpoint.clock.now;
+    return result;
+}
+
+}  // namespace gmsync

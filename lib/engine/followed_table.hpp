@@ -1,0 +1,60 @@
+#pragma once
+
+#include "engine/follow.hpp"
+#include "engine/log_queue.hpp"
+
+namespace gmsync {
+
+/// What the tables of one `follow` share.
+struct FollowScene {
+    const SyncRequest& request;
+    const FollowPorts& ports;
+    Source& source;
+    Warehouse& warehouse;
+    const Workspace& workspace;
+};
+
+/// A point of the log, up to which everything has been read.
+struct LogMoment {
+    LogPosition position;
+    Instant time;
+    Instant now;  ///< on the source's clock
+};
+
+/// One table under `follow`: where it stands in the log, and what waits to be written to it.
+class FollowedTable {
+public:
+    FollowedTable(const FollowScene& scene, const ChosenTable& chosen, std::optional<TableState> state);
+
+    [[nodiscard]] const std::string& name() const { return spec_.name; }
+    /// As committed; null while it has none that holds.
+    [[nodiscard]] const LogPosition* position() const;
+    void lose_position() { state_.reset(); }
+    /// With no columns if it has no position.
+    [[nodiscard]] WatchedTable watched() const;
+    [[nodiscard]] bool is_comparison_due(Instant now) const;
+
+    /// Rows may have changed unseen.
+    void needs_comparison() { is_doubted_ = true; }
+    /// Commits the rows that wait, and `reached` as its position. If another run has moved the table meanwhile, it
+    /// loses its position instead.
+    void commit(const LogMoment& reached, RowCounts& counts);
+    /// Compares it whole, as it was at `from`; or, if it does not stand just before that, as it is now.
+    TableResult compare(const std::optional<LogPosition>& from);
+
+    LogQueue queue;
+
+private:
+    [[nodiscard]] bool stands_as_we_left_it(const std::optional<TableState>& stored) const;
+    [[nodiscard]] std::optional<WallTime> floor_of_source(const TableState& state) const;
+    void record_run(Commit& commit, const RowCounts& counts, Instant now);
+
+    const FollowScene& scene_;
+    TableSpec spec_;
+    std::optional<TableState> state_;
+    bool is_doubted_ = false;
+    RowCounts unrecorded_;
+    Instant recorded_at_;
+};
+
+}  // namespace gmsync

@@ -1,0 +1,82 @@
+#include "engine/addresses.hpp"
+#include "engine/seals.hpp"
+#include "engine/upkeep.hpp"
+#include "policy/seal.hpp"
+
+namespace gmsync {
+namespace {
+
+/// The events from before a horizon that no pruning has dealt with yet.
+struct OldEvents {
+    std::int64_t last_start = 0;  ///< the last TABLE_CREATE, before which a replay needs nothing
+    std::int64_t last = 0;
+    std::int64_t about_rows = 0;
+};
+
+OldEvents find_old_events(TableReader& table, const Topic& topic, Instant horizon) {
+    constexpr std::int64_t page = 10'000;
+    OldEvents old{topic.first, std::max(topic.compacted_to, topic.first - 1)};
+    for (std::int64_t read_to = old.last; old.last == read_to && read_to < topic.last; read_to += page) {
+        table.scan_events(read_to + 1, read_to + page, [&](Event&& event) {
+            if (event.offset != old.last + 1 || event.time >= horizon) return;
+            old.last = event.offset;
+            old.about_rows += event.is_about_a_row() ? 1 : 0;
+            if (event.kind == EventKind::TableCreate) old.last_start = event.offset;
+        });
+    }
+    return old;
+}
+
+UpkeepCounts prune_table(TableReader& table, Load* load, Duration age, const Zone& zone, const ProgressSink& progress) {
+    Commit commit{.state = table.state().value()};
+    TableState& state = commit.state;
+    const Instant now = time_now(state);
+    const WallTime horizon = whole_seconds(zone.wall(now - age));
+    Counter counter(progress, {state.layout.table, "pruning"});
+
+    // The seals lose what was really there, so that whatever was amiss before still shows.
+    AddressList rows;
+    AddressList versions;
+    table.scan_stored({Presence::Gone}, [&](StoredRow&& row) {
+        ++counter;
+        if (row.held.print.birth().value_or(zone.wall(row.loss->time)) >= horizon) return;
+        rows.add(row.address(), 0);
+        state.gone -= {1, seal_of(row)};
+    });
+    const auto pick_version = [&](Version&& version) {
+        ++counter;
+        if (version.is_open() || version.end >= horizon) return;
+        versions.add(version.address(), 0);
+        state.closed -= {1, seal_of(version)};
+    };
+    if (state.layout.zipper != ZipperState::None) table.scan_versions({.order = VersionOrder::Any}, pick_version);
+    const OldEvents events = find_old_events(table, state.topic, zone.instant(horizon));
+    const UpkeepCounts counts{rows.size(), versions.size(), events.about_rows};
+    if (load == nullptr) return counts;
+
+    rows.for_each_lot([&](std::span<const Address> lot) { load->drop_rows(lot); });
+    versions.for_each_lot([&](std::span<const Address> lot) { load->drop_versions(lot); });
+    if (events.about_rows > 0) {
+        state.topic.first = events.last + 1 - load->compact_events(events.last_start, events.last);
+        state.topic.compacted_to = events.last;
+    }
+    Layout layout = state.layout;
+    layout.horizon = std::max<std::optional<WallTime>>(layout.horizon, horizon);
+    reshape_keeping_seals(*load, layout, state);
+    commit.upkeep = {Upkeep::Prune, now, counts};
+    load->commit(commit);
+    return counts;
+}
+
+}  // namespace
+
+std::vector<UpkeepResult> prune_archive(const UpkeepJob& job, Duration age) {
+    const Zone zone = job.warehouse.binding().value().zone;
+    return job.for_each_table([&](const TableState& state, UpkeepResult& result) {
+        job.open(state.layout.table, [&](TableReader& table, Load* load) {
+            result.counts = prune_table(table, load, age, zone, job.progress);
+        });
+    });
+}
+
+}  // namespace gmsync

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/sync.hpp"
+
+namespace gmsync {
+
+struct Connections {
+    std::unique_ptr<Source> source;
+    std::unique_ptr<Warehouse> warehouse;
+};
+
+/// What a run knows before its first table.
+struct RunSetup {
+    Zone zone;
+    SourceClock clock;
+    std::vector<ChosenTable> chosen;
+    /// False if none of those is known to either side; then no warehouse was created or changed.
+    bool is_bound = false;
+};
+
+/// Everything that can refuse the whole run, and then the warehouse's creation. A dry run may be given another one.
+RunSetup set_up_run(const SyncRequest& request, const SyncPorts& ports, Connections& connections);
+
+/// For a table that the source did not list. Throws unless it is there after all.
+void require_still_there(Source& source, const std::string& table);
+
+}  // namespace gmsync

@@ -1,0 +1,77 @@
+#include "engine/topics.hpp"
+
+#include <algorithm>
+
+#include "model/text.hpp"
+
+namespace gmsync {
+
+TopicReader::TopicReader(Warehouse& warehouse, std::string table, std::optional<Bookmark> reader,
+                         std::optional<std::int64_t> from, Duration lock_wait)
+    : warehouse_(warehouse),
+      table_(std::move(table)),
+      bookmark_(std::move(reader)),
+      lock_wait_(lock_wait),
+      is_position_typed_(from.has_value()) {
+    if (bookmark_) {
+        bookmark_->table = table_;
+        for (const Bookmark& saved : warehouse.bookmarks()) {
+            if (saved.kind == bookmark_->kind && saved.reader == bookmark_->reader && saved.table == table_)
+                position_ = saved.position;
+        }
+    }
+    if (from) position_ = *from - 1;
+}
+
+void TopicReader::require_position_in(const Topic& topic, const std::function<void(const std::string&)>& warn) {
+    if (position_ > topic.last) {
+        throw Error(Fault::Usage, "the last event of {} is {}, so there is no offset {} to go on from", table_,
+                    topic.last, position_ + 1);
+    }
+    const bool is_news = std::exchange(compaction_seen_, topic.compacted_to) != topic.compacted_to;
+    if (is_news && position_ > 0 && position_ < topic.compacted_to) {
+        warn(fmt::format(
+            "the events of {} up to {} were pruned before they were read; rebuild the table from offset {}, where the "
+            "rows of that time stand in their place",
+            table_, topic.compacted_to, topic.first));
+        if (!is_position_typed_) position_ = 0;
+    }
+    is_position_typed_ = false;
+    position_ = std::max(position_, topic.first - 1);
+}
+
+std::int64_t TopicReader::catch_up(const std::function<void(const EventPage&)>& deliver,
+                                   const std::function<void(const std::string&)>& warn) {
+    const Binding binding = warehouse_.binding().value();
+    std::int64_t delivered = 0;
+    for (std::optional<std::int64_t> end; !end || position_ < *end;) {
+        std::vector<Event> events;
+        auto table = warehouse_.read(table_);
+        const TableState& state = table->state().value();
+        require_position_in(state.topic, warn);
+        end = end.value_or(state.topic.last);
+        if (position_ >= *end) break;
+
+        const std::int64_t page =
+            std::clamp<std::int64_t>((std::int64_t{2} << 20U) / (state.average_row_bytes + 1), 1, 4096);
+        const std::int64_t last = std::min(position_ + page, *end);
+        table->scan_events(position_ + 1, last, [&](Event&& event) { events.push_back(std::move(event)); });
+        if (std::ssize(events) != last - position_) {
+            throw Error(Fault::Failed,
+                        "some events of {} from {} to {} are missing; restore the warehouse from a backup", table_,
+                        position_ + 1, last);
+        }
+        const std::vector<SchemaVersion> schemas = table->schemas();
+        table.reset();
+
+        deliver({table_, binding, schemas, events});
+        delivered += std::ssize(events);
+        position_ = last;
+        if (!bookmark_) continue;
+        bookmark_->position = position_;
+        warehouse_.save(*bookmark_, lock_wait_);
+    }
+    return delivered;
+}
+
+}  // namespace gmsync

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "model/version.hpp"
+
+namespace gmsync {
+
+enum class EventKind { Read, Create, Update, Delete, TableCreate, TableAlter, TableDrop };
+constexpr auto names(EventKind /*tag*/) {
+    return std::array{"r", "c", "u", "d", "TABLE_CREATE", "TABLE_ALTER", "TABLE_DROP"};
+}
+
+/// One entry of a table's topic.
+struct Event {
+    std::int64_t offset = 0;
+    Instant time;
+    EventKind kind = EventKind::Read;
+    int schema_version = 1;  ///< gives the names and types of its values, or what changed
+    RowId row = 0;
+    std::vector<ColumnId> key;
+    Values before;  ///< empty where there is no such row; NULLs at the end may be left out
+    Values after;
+    std::optional<GoneReason> reason;
+
+    [[nodiscard]] bool is_about_a_row() const { return kind <= EventKind::Delete; }
+};
+
+/// How far a topic has got.
+struct Topic {
+    enum class Rows {
+        Never,
+        Current,  ///< replaying it gives the table
+        Lapsed,   ///< it has rows, but has missed changes to them
+    };
+
+    std::int64_t first = 1;
+    std::int64_t last = 0;
+    /// Up to here, pruning has left only the rows as they then were.
+    std::int64_t compacted_to = 0;
+    Rows rows = Rows::Never;
+    bool table_dropped = false;
+};
+constexpr auto names(Topic::Rows /*tag*/) {
+    return std::array{"never", "current", "lapsed"};
+}
+
+enum class ReaderKind { Consumer, Export };
+constexpr auto names(ReaderKind /*tag*/) {
+    return std::array{"consumer", "export"};
+}
+
+/// How much of a table has been handed to someone.
+struct Bookmark {
+    ReaderKind kind = ReaderKind::Consumer;
+    std::string reader;  ///< a consumer's name, or a destination's address
+    std::string table;
+    std::int64_t position = 0;
+};
+
+}  // namespace gmsync

@@ -1,0 +1,106 @@
+#include "policy/backfilling.hpp"
+
+#include <algorithm>
+
+#include "policy/naming.hpp"
+
+namespace gmsync {
+namespace {
+
+bool has_column(std::span<const ColumnId> columns, ColumnId id) {
+    return std::ranges::count(columns, id) > 0;
+}
+
+}  // namespace
+
+Layout with_columns_of_backup(Layout layout, std::span<const SourceColumn* const> columns, const NameRules& rules) {
+    for (const SourceColumn* source : columns) {
+        if (layout.find(source->name)) continue;
+        Column column{.source_name = source->name,
+                      .state = ColumnState::Dropped,
+                      .declared = source->declared,
+                      .type = source->type,
+                      .stored = source->type,
+                      .comment = source->comment};
+        name_column(column, source->name, layout, rules);
+        layout.columns.push_back(std::move(column));
+    }
+    return layout;
+}
+
+Recipe shared_recipe(const TableState& state, std::span<const ColumnId> backup, std::span<const ColumnId> source) {
+    const auto is_missing = [&](ColumnId id) {
+        return !has_column(backup, id) || !has_column(source, id) ||
+               std::ranges::any_of(state.backups, [&](const Backup& other) { return !has_column(other.columns, id); });
+    };
+    Recipe recipe = Recipe::of(state.layout);
+    std::erase_if(recipe.content, is_missing);
+    if (std::ranges::any_of(recipe.key, is_missing)) recipe.key.clear();
+    if (recipe.age && !(has_column(backup, *recipe.age) && has_column(source, *recipe.age))) recipe.age.reset();
+    recipe.age_is_created = recipe.age_is_created && recipe.age;
+    return recipe;
+}
+
+void match_sightings(std::span<const Sighting> group, Identity identity,
+                     const std::function<void(const Sighting& row, const Sighting* known)>& visit) {
+    std::vector<const Sighting*> known;
+    std::vector<const Sighting*> rows;
+    std::size_t live = 0;
+    for (const Sighting& sighting : group) {
+        // A row that both the source and the archive have is one row.
+        if (sighting.side == Side::Source && live > 0 && sighting.print.born == group[live - 1].print.born) {
+            --live;
+            continue;
+        }
+        live += sighting.side == Side::Live ? 1 : 0;
+        (sighting.side == Side::Backup ? rows : known).push_back(&sighting);
+    }
+    std::ranges::reverse(known);
+    for (const Sighting* row : rows) {
+        auto match = std::find_if(known.rbegin(), known.rend(),
+                                  [&](const Sighting* other) { return other->print.born == row->print.born; });
+        if (match == known.rend()) {
+            match = std::find_if(known.rbegin(), known.rend(), [&](const Sighting* other) {
+                return is_same_row(other->print, row->print, identity) || !other->print.birth();
+            });
+        }
+        visit(*row, match == known.rend() ? nullptr : *match);
+        if (match != known.rend()) known.erase(std::next(match).base());
+    }
+}
+
+bool merge_from_backup(StoredRow& row, const Values& values, const Backup& backup, const TableState& state) {
+    Instant& latest = row.loss.value().time;
+    // A row that two backups have is in every backup between them.
+    const auto is_settled = [&](ColumnId id) {
+        return std::ranges::any_of(state.backups, [&](const Backup& other) {
+            return other.taken_at >= backup.taken_at && other.taken_at <= latest && has_column(other.columns, id);
+        });
+    };
+    bool supersedes = backup.taken_at > latest;
+    // Between two backups that cannot be told apart, the values decide; unless ours may have been masked.
+    if (backup.taken_at == latest && state.erasures == 0) {
+        const auto differing = std::ranges::find_if(
+            backup.columns, [&](ColumnId id) { return is_settled(id) && values[id] != row.values[id]; });
+        supersedes = differing != backup.columns.end() && values[*differing] > row.values[*differing];
+    }
+    bool changed = backup.taken_at > latest;
+    for (const ColumnId id : backup.columns) {
+        if (row.values[id] == values[id] || (!supersedes && is_settled(id))) continue;
+        row.values[id] = values[id];
+        changed = true;
+    }
+    latest = std::max(latest, backup.taken_at);
+    return changed;
+}
+
+std::vector<Gap> gaps_outside(std::span<const Gap> gaps, Instant start, Instant end) {
+    std::vector<Gap> rest;
+    for (const Gap& gap : gaps) {
+        if (gap.start < start) rest.push_back({gap.start, std::min(gap.end, start), gap.found_at});
+        if (gap.end > end) rest.push_back({std::max(gap.start, end), gap.end, gap.found_at});
+    }
+    return rest;
+}
+
+}  // namespace gmsync

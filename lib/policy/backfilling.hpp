@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+
+#include "model/table_state.hpp"
+#include "policy/fingerprint.hpp"
+#include "policy/pairing.hpp"
+
+// The rules of taking rows from an old backup, made so that the order of the backups does not matter.
+namespace gmsync {
+
+/// With the backup's columns that it lacks, as dropped ones.
+Layout with_columns_of_backup(Layout layout, std::span<const SourceColumn* const> columns, const NameRules& rules);
+
+/// How to tell which row is which, from the columns that the source, the archive and all its backups share.
+Recipe shared_recipe(const TableState& state, std::span<const ColumnId> backup, std::span<const ColumnId> source);
+
+/// Of rows under one key, in the order in which they are taken to be a row of the backup.
+enum class Side : std::uint8_t { Live, Source, Gone, Backfilled, Backup };
+
+struct Sighting {
+    Print print;
+    Side side = Side::Live;
+    Address address;            ///< of a row of the archive
+    std::uint64_t ordinal = 0;  ///< of a row of the backup
+};
+
+/// `group` is sorted by side. Calls `visit` for each row of the backup, with the row that it is already known as.
+void match_sightings(std::span<const Sighting> group, Identity identity,
+                     const std::function<void(const Sighting& row, const Sighting* known)>& visit);
+
+/// Gives a backfilled row each value of the latest backup that has that column. Returns whether it changed.
+bool merge_from_backup(StoredRow& row, const Values& values, const Backup& backup, const TableState& state);
+
+/// What is left of gaps once all is known from `start` to `end`.
+std::vector<Gap> gaps_outside(std::span<const Gap> gaps, Instant start, Instant end);
+
+}  // namespace gmsync

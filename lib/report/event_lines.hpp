@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+#include "model/event.hpp"
+#include "model/table_state.hpp"
+
+namespace gmsync {
+
+struct EventText {
+    std::optional<std::string> key;  ///< of its row; none for a schema event
+    std::string json;                ///< on one line
+};
+
+/// With the names and types that the table's columns had when it happened.
+EventText event_text(const Event& event, const std::string& table, const Binding& binding,
+                     std::span<const SchemaVersion> schemas);
+
+}  // namespace gmsync

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include "model/run_result.hpp"
+
+namespace gmsync {
+
+/// How one table fared in an export to a broker.
+struct TopicExport {
+    std::string table;
+    std::string topic;
+    std::int64_t events = 0;
+    std::int64_t offset = 0;  ///< of the last one that has arrived
+    std::vector<Warning> warnings;
+    std::optional<Error> error;
+};
+
+std::string export_text(const std::string& destination, std::span<const TopicExport> tables);
+std::string export_json(const std::string& destination, std::span<const TopicExport> tables);
+
+}  // namespace gmsync

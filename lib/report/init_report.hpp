@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "model/endpoint.hpp"
+
+namespace gmsync {
+
+/// What `init` has written, for telling what is left to do.
+struct InitReport {
+    std::filesystem::path config;
+    std::filesystem::path program;
+    std::optional<MysqlEndpoint> account;  ///< of a source that has accounts
+    std::optional<std::filesystem::path> password_file;
+    bool password_is_new = false;
+    std::vector<std::string> urgent_tables;
+};
+
+std::string init_text(const InitReport& report);
+std::string init_json(const InitReport& report);
+
+}  // namespace gmsync

@@ -1,0 +1,121 @@
+#include "report/upkeep_report.hpp"
+
+#include <algorithm>
+
+#include "model/text.hpp"
+#include "report/sync_report.hpp"
+#include "report/terminal_text.hpp"
+#include "report/text_table.hpp"
+
+namespace gmsync {
+namespace {
+
+struct Figure {
+    const char* heading;
+    const char* member;
+    std::int64_t value;
+};
+
+std::vector<Figure> figures_of(Upkeep action, const UpkeepResult& table) {
+    const UpkeepCounts& counts = table.counts;
+    const Figure events{"events", "events", counts.events};
+    switch (action) {
+    case Upkeep::Check:
+    case Upkeep::Prune:
+        return {
+            {"gone rows", "gone_rows", counts.rows}, {"closed versions", "closed_versions", counts.versions}, events};
+    case Upkeep::Copy: return {{"rows", "rows", counts.rows}, {"versions", "versions", counts.versions}, events};
+    case Upkeep::Erase:
+        return {{"rows", "rows", counts.rows},
+                {"versions", "versions", counts.versions},
+                events,
+                {"live rows", "live_rows", table.live.rows}};
+    case Upkeep::Backfill: break;
+    }
+    return {{"read", "read", table.read},
+            {"added", "added", counts.rows},
+            {"updated", "updated", table.updated},
+            {"gaps closed", "gaps_closed", table.gaps_closed}};
+}
+
+std::string upkeep_status(const UpkeepResult& table) {
+    return std::string(table.damage.empty() ? name_of(table.status) : "damaged");
+}
+
+std::string upkeep_verdict(const UpkeepReport& report) {
+    UpkeepCounts total;
+    for (const UpkeepResult& table : report.tables)
+        total = {total.rows + table.counts.rows, total.versions + table.counts.versions,
+                 total.events + table.counts.events};
+    const auto all = [&](std::string_view row, std::string_view version) {
+        return fmt::format("{}, {} and {}", count_of(total.rows, row), count_of(total.versions, version),
+                           count_of(total.events, "event"));
+    };
+    const bool done = report.effect == Effect::Write;
+    const std::string_view pending = done ? "" : " Nothing was changed; add --yes to do it, which cannot be undone.";
+    switch (report.action) {
+    case Upkeep::Check:
+        if (std::ranges::any_of(report.tables, [](const UpkeepResult& table) { return !table.damage.empty(); }))
+            return "Something other than gmsync has written to the archive; restore those tables from a backup.";
+        return all("gone row", "closed version") + " are as gmsync left them.";
+    case Upkeep::Copy:
+        return fmt::format(
+            "Copied {} to {}, where they read back the same.\nTo sync there from now on, set \"warehouse\" to it.",
+            all("row", "version"), printable(report.destination));
+    case Upkeep::Prune:
+        return fmt::format("{} {}.{}", done ? "Dropped" : "Would drop", all("gone row", "closed version"), pending);
+    case Upkeep::Erase:
+        return fmt::format("{} the value in {}.{}", done ? "Masked" : "Would mask", all("row", "version"), pending);
+    case Upkeep::Backfill: break;
+    }
+    return fmt::format("{} {} that only the backup had.", done ? "Added" : "This was a dry run. It would add",
+                       count_of(total.rows, "row"));
+}
+
+}  // namespace
+
+std::string upkeep_text(const UpkeepReport& report) {
+    std::vector<TextTable::Heading> headings{{"table"}, {"status"}};
+    for (const Figure& figure : figures_of(report.action, {})) headings.push_back({figure.heading, flush_right});
+    TextTable text(headings);
+    std::string notes;
+    for (const UpkeepResult& table : report.tables) {
+        std::vector<std::string> cells{table.table, upkeep_status(table)};
+        for (const Figure& figure : figures_of(report.action, table)) {
+            if (table.status == RunStatus::Ok) cells.push_back(with_commas(figure.value));
+        }
+        text.add(std::move(cells));
+        for (const std::string& damage : table.damage) notes += printable(table.table + ": " + damage) + "\n";
+        if (table.live.rows == 0) continue;
+        notes += printable(
+                     fmt::format("{}: the source still has it in {}, in {}{}; change that there, sync, and erase again",
+                                 table.table, count_of(table.live.rows, "live row"), join(table.live.columns),
+                                 table.live.sample_keys.empty() ? "" : " (" + join(table.live.sample_keys) + ")")) +
+                 "\n";
+    }
+    for (const std::string& reader : report.readers)
+        notes += printable(reader) + " may have been given it, and is out of reach\n";
+    return text.render() + "\n" + notes + upkeep_verdict(report) + "\n";
+}
+
+std::string upkeep_json(const UpkeepReport& report) {
+    const auto describe_table = [&](const UpkeepResult& table) {
+        Json::Members members{{"table", table.table}, {"status", upkeep_status(table)}};
+        for (const Figure& figure : figures_of(report.action, table)) members.emplace_back(figure.member, figure.value);
+        if (report.action == Upkeep::Check) members.emplace_back("findings", table.damage);
+        if (report.action == Upkeep::Erase) {
+            members.emplace_back("live_columns", table.live.columns);
+            members.emplace_back("live_keys", table.live.sample_keys);
+        }
+        members.emplace_back("warnings", Json::array(table.warnings, warning_json));
+        members.emplace_back("error", table.error ? Json(table.error->what()) : Json());
+        return Json::object(members);
+    };
+    Json::Members members{{"dry_run", report.effect == Effect::DryRun},
+                          {"tables", Json::array(report.tables, describe_table)}};
+    if (report.action == Upkeep::Copy) members.emplace_back("destination", report.destination);
+    if (report.action == Upkeep::Erase) members.emplace_back("exports", report.readers);
+    return json_document(std::move(members));
+}
+
+}  // namespace gmsync

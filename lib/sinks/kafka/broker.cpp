@@ -1,0 +1,112 @@
+#include "sinks/kafka/broker.hpp"
+
+#include <librdkafka/rdkafka.h>
+
+#include <utility>
+
+#include "model/error.hpp"
+#include "model/text.hpp"
+
+namespace gmsync::kafka {
+namespace {
+
+constexpr std::string_view topic_characters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
+
+class KafkaBroker final : public Broker {
+public:
+    explicit KafkaBroker(KafkaEndpoint endpoint) : endpoint_(std::move(endpoint)) {
+        if (endpoint_.prefix.empty() || endpoint_.prefix.find_first_not_of(topic_characters) != std::string::npos)
+            throw Error(Fault::Usage, "--to: a prefix is made of letters, digits, '.', '_' and '-'");
+        // The partitioner is the Java client's, so that a key lands where other producers would put it.
+        endpoint_.properties.insert({{"client.id", "gmsync"},
+                                     {"message.timeout.ms", "30000"},
+                                     {"message.max.bytes", "1000000000"},
+                                     {"partitioner", "murmur2_random"},
+                                     {"queue.buffering.max.kbytes", "1048576"}});
+        endpoint_.properties["bootstrap.servers"] = endpoint_.brokers;
+        endpoint_.properties["enable.idempotence"] = "true";
+        // Otherwise a message that is refused would be overtaken by the next change to its row.
+        endpoint_.properties["enable.gapless.guarantee"] = "true";
+        connect();
+    }
+
+    [[nodiscard]] std::string topic_of(const std::string& table) const override {
+        std::string name;
+        for (const char c : table) name += topic_characters.find(c) == std::string_view::npos ? '_' : c;
+        return endpoint_.prefix + "." + name + (name == table ? "" : "_" + short_hash(table));
+    }
+
+    void send(const std::string& table, const std::optional<std::string>& key, const std::string& message) override {
+        if (!producer_) connect();
+        const std::string topic = topic_of(table);
+        std::array<rd_kafka_vu_t, 5> fields{
+            {{RD_KAFKA_VTYPE_TOPIC, {.cstr = topic.c_str()}},
+             {RD_KAFKA_VTYPE_PARTITION, {.i32 = key ? RD_KAFKA_PARTITION_UA : 0}},
+             {RD_KAFKA_VTYPE_MSGFLAGS, {.i = RD_KAFKA_MSG_F_COPY}},
+             {RD_KAFKA_VTYPE_VALUE, {.mem = {const_cast<char*>(message.data()), message.size()}}},
+             {RD_KAFKA_VTYPE_KEY, {.mem = {key ? const_cast<char*>(key->data()) : nullptr, key ? key->size() : 0}}}}};
+        rd_kafka_error_t* refusal = rd_kafka_produceva(producer_.get(), fields.data(), fields.size());
+        if (refusal == nullptr) return;
+        if (!failure_) failure_ = rd_kafka_error_code(refusal);
+        rd_kafka_error_destroy(refusal);
+        flush();
+    }
+
+    void flush() override {
+        while (producer_ && !failure_ && rd_kafka_flush(producer_.get(), 100) != RD_KAFKA_RESP_ERR_NO_ERROR) {
+        }
+        if (!failure_) return;
+        // An idempotent producer cannot carry on after a message that it gave up on.
+        producer_.reset();
+        const rd_kafka_resp_err_t code = *std::exchange(failure_, std::nullopt);
+        const std::string detail = std::exchange(last_complaint_, "");
+        if (code == RD_KAFKA_RESP_ERR__MSG_TIMED_OUT || code == RD_KAFKA_RESP_ERR__TIMED_OUT) {
+            throw Error(Fault::Unreachable,
+                        "{} took no events in time{}; check the brokers, and the TLS and SASL settings",
+                        endpoint_.address(), detail.empty() ? "" : ": " + detail);
+        }
+        throw Error(Fault::Failed,
+                    "{} refused an event: {}{}; check that the topic exists, this account's rights to it, and its "
+                    "max.message.bytes",
+                    endpoint_.address(), rd_kafka_err2str(code), detail.empty() ? "" : " (" + detail + ")");
+    }
+
+private:
+    void connect() {
+        std::unique_ptr<rd_kafka_conf_t, void (*)(rd_kafka_conf_t*)> conf(rd_kafka_conf_new(), rd_kafka_conf_destroy);
+        std::array<char, 512> cause{};
+        for (const auto& [name, value] : endpoint_.properties) {
+            if (rd_kafka_conf_set(conf.get(), name.c_str(), value.c_str(), cause.data(), cause.size()) !=
+                RD_KAFKA_CONF_OK)
+                throw Error(Fault::Usage, "--to: {}; see librdkafka's CONFIGURATION.md", cause.data());
+        }
+        rd_kafka_conf_set_opaque(conf.get(), this);
+        rd_kafka_conf_set_log_cb(conf.get(), nullptr);
+        rd_kafka_conf_set_error_cb(conf.get(), [](rd_kafka_t*, int code, const char* reason, void* self) {
+            if (code != RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN) static_cast<KafkaBroker*>(self)->last_complaint_ = reason;
+        });
+        rd_kafka_conf_set_dr_msg_cb(conf.get(), [](rd_kafka_t*, const rd_kafka_message_t* message, void* self) {
+            auto& failure = static_cast<KafkaBroker*>(self)->failure_;
+            if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR && !failure) failure = message->err;
+        });
+        producer_.reset(rd_kafka_new(RD_KAFKA_PRODUCER, conf.get(), cause.data(), cause.size()));
+        if (!producer_) throw Error(Fault::Usage, "--to: {}; correct the URL's parameters", cause.data());
+        static_cast<void>(conf.release());
+    }
+
+    KafkaEndpoint endpoint_;
+    std::optional<rd_kafka_resp_err_t> failure_;
+    std::string last_complaint_;
+    std::unique_ptr<rd_kafka_t, void (*)(rd_kafka_t*)> producer_{nullptr, rd_kafka_destroy};
+};
+
+}  // namespace
+}  // namespace gmsync::kafka
+
+namespace gmsync {
+
+std::unique_ptr<Broker> make_broker(const KafkaEndpoint& endpoint) {
+    return std::make_unique<kafka::KafkaBroker>(endpoint);
+}
+
+}  // namespace gmsync

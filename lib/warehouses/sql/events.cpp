@@ -1,0 +1,125 @@
+#include "warehouses/sql/events.hpp"
+
+#include <cstring>
+#include <deque>
+
+#include "db/quoting.hpp"
+#include "model/error.hpp"
+#include "warehouses/sql/book_tables.hpp"
+#include "warehouses/sql/columns.hpp"
+
+namespace gmsync::sql {
+namespace {
+
+using ValueHead = std::array<std::uint32_t, 2>;
+
+Error damaged_event() {
+    return {Fault::Failed, "a row of _gm_events is damaged; restore it from a backup"};
+}
+
+std::string packed(const Values& values) {
+    std::string bytes;
+    for (std::uint32_t id = 0; id < values.size(); ++id) {
+        if (!values[id]) continue;
+        const ValueHead head{id, static_cast<std::uint32_t>(values[id]->size())};
+        bytes.append(reinterpret_cast<const char*>(head.data()), sizeof head).append(*values[id]);
+    }
+    return bytes;
+}
+
+Values unpacked(Cell cell) {
+    constexpr std::uint32_t most_columns = 1U << 16U;
+    Values values(cell ? 1 : 0);
+    for (std::string_view rest = cell.value_or(""); !rest.empty();) {
+        ValueHead head{};
+        if (rest.size() < sizeof head) throw damaged_event();
+        std::memcpy(head.data(), rest.data(), sizeof head);
+        rest.remove_prefix(sizeof head);
+        const auto [id, size] = head;
+        if (id >= most_columns || size > rest.size()) throw damaged_event();
+        if (id >= values.size()) values.resize(id + 1);
+        values[id] = rest.substr(0, size);
+        rest.remove_prefix(size);
+    }
+    return values;
+}
+
+template <typename Number>
+std::string comma_list(std::span<const Number> numbers) {
+    std::string list;
+    for (const Number number : numbers) list += (list.empty() ? "" : ",") + std::to_string(number);
+    return list;
+}
+
+Event read_event(Record& row) {
+    const auto kind = from_name<EventKind>(row.value(3, plain_text).value_or(""));
+    const auto time = parse_instant(row.value(2, plain_text).value_or(""));
+    if (!kind || !time) throw damaged_event();
+    Event event{row.integer(1), *time, *kind, static_cast<int>(row.integer(4)), row.integer(5)};
+    for (const std::string& id : split(row.value(6, plain_text).value_or(""), ',')) {
+        if (const auto number = parse_number<ColumnId>(id)) event.key.push_back(*number);
+    }
+    event.before = unpacked(row.value(7, {ValueKind::Binary}));
+    event.after = unpacked(row.value(8, {ValueKind::Binary}));
+    event.reason = from_name<GoneReason>(row.value(9, plain_text).value_or(""));
+    return event;
+}
+
+}  // namespace
+
+void scan_events(Link& link, const std::string& table, std::int64_t first, std::int64_t last,
+                 const std::function<void(Event&&)>& sink) {
+    link.stream(fmt::format("SELECT {} FROM _gm_events WHERE table_name = {} AND event_offset BETWEEN {} AND {} "
+                            "ORDER BY event_offset",
+                            name_list(book_named("_gm_events").fields()), quote_text(table), first, last),
+                [&](Record& row) { sink(read_event(row)); });
+}
+
+void put_events(Link& link, const std::string& table, std::span<const Event> events) {
+    const auto out = link.writer("_gm_events", book_named("_gm_events").fields(), TableAge::Old);
+    std::deque<std::string> kept;
+    const auto put = [&](Cell cell) {
+        if (!cell) return out->null();
+        if (!out->value(*cell)) throw Error(Fault::Failed, "an event has a time or a name that cannot be stored");
+    };
+    for (const Event& event : events) {
+        put(table);
+        out->integer(event.offset);
+        put(kept.emplace_back(format_instant(event.time)));
+        put(name_of(event.kind));
+        out->integer(event.schema_version);
+        out->integer(event.row);
+        put(kept.emplace_back(comma_list<ColumnId>(event.key)));
+        for (const Values* row : {&event.before, &event.after})
+            put(row->empty() ? Cell() : kept.emplace_back(packed(*row)));
+        put(event.reason ? Cell(name_of(*event.reason)) : Cell());
+        out->end_row();
+    }
+    out->flush();
+}
+
+void drop_events(Link& link, const std::string& table, std::span<const std::int64_t> offsets) {
+    link.execute(fmt::format("DELETE FROM _gm_events WHERE table_name = {} AND event_offset IN ({})", quote_text(table),
+                             comma_list(offsets)));
+}
+
+std::int64_t compact_events(Link& link, const std::string& table, std::int64_t first, std::int64_t last) {
+    const std::string ours = "table_name = " + quote_text(table);
+    // The new offsets are negative at first, as a primary key is checked row by row.
+    const std::int64_t kept = link.execute(fmt::format(
+        "UPDATE _gm_events SET event_offset = k.place - {2} - 1, row_before = NULL, "
+        "kind = CASE WHEN row_id = 0 THEN kind ELSE 'r' END FROM ("
+        "SELECT was, ROW_NUMBER() OVER (ORDER BY was DESC) AS place FROM ("
+        "SELECT event_offset AS was, row_id AS id, kind AS op, "
+        "ROW_NUMBER() OVER (PARTITION BY row_id ORDER BY event_offset DESC) AS age "
+        "FROM _gm_events WHERE {0} AND event_offset BETWEEN {1} AND {2}) AS e WHERE id = 0 OR (age = 1 AND op <> 'd')"
+        ") AS k WHERE {0} AND event_offset = k.was",
+        ours, first, last));
+    link.execute(
+        fmt::format("DELETE FROM _gm_events WHERE {0} AND event_offset BETWEEN 1 AND {1};\n"
+                    "UPDATE _gm_events SET event_offset = -event_offset WHERE {0} AND event_offset < 0",
+                    ours, last));
+    return kept;
+}
+
+}  // namespace gmsync::sql

@@ -1,0 +1,48 @@
+#include "warehouses/sql/records.hpp"
+
+#include "model/text.hpp"
+
+namespace gmsync::sql {
+
+std::unique_ptr<RowWriter> Records::writer(Part part, const std::vector<Field>& own) const {
+    return database_.link.writer(database_.dialect.table(table_name(part, layout_)),
+                                 data_fields(part, layout_, layout_.all_columns()) + raw_field + own, TableAge::Old);
+}
+
+void Records::put(std::span<const StoredRow> rows) {
+    const auto out = writer(Part::Rows, row_fields(layout_) + loss_fields(layout_));
+    std::deque<std::string> kept;
+    for (const StoredRow& row : rows) {
+        encoder_.write(*out, row.values, Part::Rows);
+        write_identity(*out, layout_, {.id = row.held.id, .print = row.held.print}, row.seq);
+        if (layout_.is_history()) {
+            if (!row.loss || !out->value(kept.emplace_back(format_instant(row.loss->time)))) out->null();
+            if (!row.loss || !out->value(row.loss->reason)) out->null();
+        }
+        out->end_row();
+    }
+    encoder_.flush(*out);
+}
+
+void Records::put(std::span<const Version> versions) {
+    const auto out = writer(Part::Versions, version_fields());
+    std::deque<std::string> kept;
+    for (const Version& version : versions) {
+        encoder_.write(*out, version.values, Part::Versions);
+        write_version(*out, version, kept.emplace_back(format_date(version.day)));
+        out->end_row();
+    }
+    encoder_.flush(*out);
+}
+
+void Records::drop(Part part, std::span<const Address> addresses) const {
+    const std::string table = database_.dialect.table(table_name(part, layout_));
+    std::vector<std::string> pairs;
+    for (const Address address : addresses) pairs.push_back(fmt::format("({}, {})", address.id, address.key));
+    if (pairs.empty()) return;
+    database_.link.execute(
+        fmt::format("DELETE FROM {} WHERE (_gm_id, _gm_key) IN (SELECT column1, column2 FROM (VALUES {}) AS v)", table,
+                    join(pairs)));
+}
+
+}  // namespace gmsync::sql
