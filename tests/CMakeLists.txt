@@ -50,4 +50,5 @@ gmsync_tests(contract LIBRARIES test_support rapidcheck
              PRODUCT engine source_mysql source_sqlite warehouse_sqlite warehouse_postgres config)
 gmsync_tests(binlog LIBRARIES test_support PRODUCT source_mysql config SERVERS ${GMSYNC_TEST_MYSQL_SERVERS})
 gmsync_tests(scenario LIBRARIES test_support SERVERS ${GMSYNC_TEST_MYSQL_SERVERS})
+gmsync_tests(archive LIBRARIES test_support PkgConfig::rdkafka)
 gmsync_tests(soak LIBRARIES test_support)
