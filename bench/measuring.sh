@@ -13,7 +13,7 @@ make_tasks() {
     if "${mysql[@]}" "$1" -e 'DO 0' 2>/dev/null; then return; fi
     echo "Making $2 rows" >&2
     "${mysql[@]}" -e "CREATE DATABASE $1"
-    { echo "SET @rows = $2;" && cat bench/tasks.sql; } | "${mysql[@]}" "$1" >/dev/null
+    { echo "SET sql_log_bin = 0, @rows = $2;" && cat bench/tasks.sql; } | "${mysql[@]}" "$1" >/dev/null
 }
 
 # use DATABASE: sets the commands `gmsync`, and `history` and `master`, which take task_status as that kind.
