@@ -45,6 +45,8 @@ public:
                 result.warnings.push_back(
                     {WarningCode::Events,
                      fmt::format("its row events are off; set \"events\": true in {}.json", table)});
+            // Each try sends again what precedes the event that was refused.
+            if (std::chrono::steady_clock::now() < next_tries_[table]) continue;
             result.error = outage;
             if (!outage && reader.position() != state.topic.last) send(reader, result);
             result.offset = reader.position();
@@ -71,6 +73,8 @@ private:
             });
         } catch (const Error& error) {
             result.error = error;
+            if (error.fault() == Fault::Failed)
+                next_tries_[result.table] = std::chrono::steady_clock::now() + std::chrono::minutes(5);
         }
     }
 
@@ -81,6 +85,7 @@ private:
     std::unique_ptr<Broker> broker_;
     std::unique_ptr<Warehouse> warehouse_;
     std::map<std::string, TopicReader> readers_;
+    std::map<std::string, std::chrono::steady_clock::time_point> next_tries_;
     std::vector<TopicExport> results_;
 };
 

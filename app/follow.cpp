@@ -1,5 +1,7 @@
 #include "engine/follow.hpp"
 
+#include <utility>
+
 #include "app/outcome.hpp"
 #include "app/registry.hpp"
 #include "app/stopping.hpp"
@@ -27,9 +29,21 @@ ExitCode run_follow(const Context& context, const SyncFlags& flags) {
         note(fmt::format("following {} of {}", count_of(static_cast<std::int64_t>(tables), "table"),
                          address_of(context.source_endpoint())));
     };
+    // A slip in one file must not stop every table.
+    std::vector<TableSpec> descriptors = request.descriptors;
+    std::string last_slip;
+    const auto read_descriptors = [&] {
+        try {
+            descriptors = context.descriptors();
+        } catch (const Error& error) {
+            if (std::exchange(last_slip, error.what()) != error.what())
+                context.console().warn(last_slip + "; going on with the descriptors as they were");
+        }
+        return descriptors;
+    };
     listen_for_stop();
     const std::vector<TableResult> tables =
-        follow(request, {sync_ports(context), *log, [&] { return context.descriptors(); }, is_stop_asked, tell_result,
+        follow(request, {sync_ports(context), *log, read_descriptors, is_stop_asked, tell_result,
                          [&](const std::string& message) { context.console().warn(message); }, tell_following});
     // Failures were told as they happened. Being told to stop is none.
     return present_sync(context,

@@ -78,7 +78,7 @@ Error cannot_write(const fs::path& path) {
 void write_private_file(const fs::path& path, const std::string& text) {
     const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (file < 0) throw cannot_write(path);
-    const bool is_whole = write(file, text.data(), text.size()) == std::ssize(text);
+    const bool is_whole = ::write(file, text.data(), text.size()) == std::ssize(text);
     if (close(file) == 0 && is_whole) return;
     const Error error = cannot_write(path);
     unlink(path.c_str());

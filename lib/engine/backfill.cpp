@@ -127,11 +127,15 @@ private:
 
     void sight_backup(const SourceRows& backup, const Recipe& recipe) {
         Printer printer(recipe, backup.columns(), workspace_.zone);
-        Survey survey(state_.layout, Roles(), workspace_, workspace_.zone.wall(backup_.taken_at));
+        const WallTime taken_at = workspace_.zone.wall(backup_.taken_at);
+        Survey survey(state_.layout, Roles(), workspace_, taken_at);
         std::uint64_t batch = 0;
         backup.read({}, "reading the backup", [&](RowBatch&& rows) {
             const std::vector<Print> prints = printer.print_all(rows);
             survey.add(rows, prints);
+            for (const Print& print : prints) {
+                if (print.born <= taken_at) newest_ = std::max(newest_, print.born);
+            }
             for (std::size_t row = 0; row < prints.size(); ++row)
                 sight({prints[row], Side::Backup, {}, batch << batch_shift | row});
             spool_.add(std::move(rows));
@@ -145,7 +149,8 @@ private:
         const std::vector<ColumnId> columns = state_.layout.all_columns();
         Printer printer(recipe, columns, workspace_.zone);
         // A stored key still knows a row whose values were masked.
-        const bool stored_prints_serve = !recipe.key.empty() && recipe.age == state_.layout.age;
+        const bool stored_prints_serve =
+            recipe == Recipe::of(state_.layout) || (!recipe.key.empty() && recipe.age == state_.layout.age);
         Counter counter(workspace_.progress,
                         {state_.layout.table, "reading the archive", 0, state_.live_rows + state_.gone.count});
         load_.scan_stored({}, [&](StoredRow&& row) {
@@ -224,11 +229,12 @@ private:
         if (!floor_) return;
         state_.history_from = std::min(*floor_, state_.history_from.value_or(*floor_));
         const Instant start = workspace_.zone.instant(*floor_);
+        const Instant end = workspace_.zone.instant(std::max(newest_, *floor_));
         const std::vector<Gap> gaps = load_.gaps();
         result_.gaps_closed = std::ranges::count_if(gaps, [&](const Gap& gap) {
-            return gaps_outside({&gap, 1}, start, backup_.taken_at).empty();
+            return gaps_outside({&gap, 1}, start, end).empty();
         });
-        load_.replace_gaps(gaps_outside(gaps, start, backup_.taken_at));
+        load_.replace_gaps(gaps_outside(gaps, start, end));
     }
 
     void warn(bool changed) {
@@ -255,6 +261,7 @@ private:
     Partitions<Action> actions_;  ///< by batch
     RowSpool spool_;
     std::optional<WallTime> floor_;
+    WallTime newest_;
     std::int64_t pruned_ = 0;
     bool ids_checked_ = false;
 };

@@ -4,6 +4,7 @@
 #include "engine/seals.hpp"
 #include "engine/upkeep.hpp"
 #include "model/text.hpp"
+#include "policy/fingerprint.hpp"
 #include "policy/masking.hpp"
 
 namespace gmsync {
@@ -21,7 +22,7 @@ public:
         std::ranges::set_difference(all_, live_, std::back_inserter(unread_));
         table.scan_stored({}, [&](StoredRow&& row) {
             ++counter_;
-            if (!row.loss) note_if_out_of_reach(row.values);
+            if (is_in_source(row)) note_if_out_of_reach(row.values);
             if (mask(row)) rows_.add(row.address(), bytes_of(row.values));
         });
         const auto pick_version = [&](Version&& version) {
@@ -40,10 +41,16 @@ public:
 
     void carry_out(Load& load) {
         TableState& state = commit_.state;
+        Printer printer(Recipe::of(layout_), live_, Zone());
         rows_.for_each_lot([&](std::span<const Address> lot) {
             std::vector<StoredRow> rows = fetch_rows(load, lot);
             state.gone -= seal_of_gone(rows);
-            for (StoredRow& row : rows) mask(row);
+            for (StoredRow& row : rows) {
+                mask(row);
+                // Should its table come back, the row has to count as changed.
+                if (!row.loss && !is_in_source(row))
+                    row.held.print.content = printer.print(as_batch(row.values, live_), 0).content;
+            }
             load.drop_rows(lot);
             load.put_rows(rows);
             state.gone += seal_of_gone(fetch_rows(load, lot));
@@ -57,20 +64,22 @@ public:
             state.closed += seal_of_closed(fetch_versions(load, lot));
         });
         events_.for_each_lot([&](std::span<const Address> lot) { rewrite_events(load, lot); });
-        load.mask_messages([&](std::string& text) { return masker_.mask(text); });
-        if (counts().any()) {
-            ++state.erasures;
-            commit_.upkeep = {Upkeep::Erase, time_now(state), counts()};
-        }
+        ++state.erasures;
+        commit_.upkeep = {Upkeep::Erase, time_now(state), counts()};
         load.commit(commit_);
     }
 
 private:
+    [[nodiscard]] bool is_in_source(const StoredRow& row) const {
+        return !row.loss && !commit_.state.topic.table_dropped;
+    }
+
     // What the source still has can only be changed there, except in the columns that are no longer read from it. A
     // paused zipper follows the source no more than those do.
-    bool mask(StoredRow& row) const { return masker_.mask(row.values, layout_, row.loss ? all_ : unread_); }
+    bool mask(StoredRow& row) const { return masker_.mask(row.values, layout_, is_in_source(row) ? unread_ : all_); }
     bool mask(Version& version) const {
-        const bool follows_source = version.is_open() && layout_.zipper == ZipperState::On;
+        const bool follows_source =
+            version.is_open() && layout_.zipper == ZipperState::On && !commit_.state.topic.table_dropped;
         return masker_.mask(version.values, layout_, follows_source ? unread_ : all_);
     }
     bool mask(Event& event) const {
@@ -130,10 +139,11 @@ std::vector<UpkeepResult> erase_from_archive(const UpkeepJob& job, const Masker&
             Erasure erasure(table, masker, job.progress);
             result.counts = erasure.counts();
             result.live = erasure.out_of_reach();
-            if (load != nullptr) erasure.carry_out(*load);
+            if (load != nullptr && result.counts.any()) erasure.carry_out(*load);
         });
     });
     if (job.effect == Effect::DryRun) return results;
+    job.warehouse.mask_messages([&](std::string& text) { return masker.mask(text); }, job.lock_wait);
 
     // Not only the tables of this run: an earlier one may have been killed just here.
     std::vector<Layout> erased;

@@ -73,7 +73,7 @@ void EventWriter::record(const RowBatch& rows, std::span<const Change> changes, 
     if (!records_rows()) return;
     const std::vector<ColumnId> columns = state_.layout.live_columns();
     // Gone rows come thousands at a time, whatever their size.
-    const std::size_t lot_size = 1 + BatchLimit().bytes / (state_.average_row_bytes + 1);
+    const std::size_t lot_size = std::min<std::size_t>(1 + BatchLimit().bytes / (state_.average_row_bytes + 1), 256);
     for (std::size_t start = 0; start < changes.size(); start += lot_size) {
         const std::size_t end = std::min(start + lot_size, changes.size());
         std::vector<Address> replaced;

@@ -1,7 +1,9 @@
 #include "engine/follow_session.hpp"
 
 #include <algorithm>
+#include <thread>
 
+#include "engine/rewinding.hpp"
 #include "model/text.hpp"
 
 namespace gmsync {
@@ -13,6 +15,9 @@ using namespace std::chrono_literals;
 constexpr auto gathering_time = 100ms;
 constexpr std::size_t gathering_bytes = std::size_t{6} << 20U;
 constexpr auto probe_period = 5s;
+/// In a long backlog the quiet tables commit this often all the same, which keeps cron from taking them over.
+constexpr auto longest_probe = 60s;
+constexpr Duration longest_rest = 5min;
 
 std::optional<Error> why_lost(ChangeLog& log, const LogPosition& position) {
     try {
@@ -29,6 +34,7 @@ std::optional<Error> why_lost(ChangeLog& log, const LogPosition& position) {
 
 FollowSession::FollowSession(const FollowScene& scene, std::span<FollowRecord> records)
     : scene_(scene), log_(scene.ports.log) {
+    for (const FollowRecord& record : records) await_claim(record.chosen.spec.name);
     const std::vector<TableState> held = scene.warehouse.tables();
     const std::vector<TableSpec> descriptors = scene.ports.descriptors();
     for (FollowRecord& record : records) {
@@ -39,18 +45,22 @@ FollowSession::FollowSession(const FollowScene& scene, std::span<FollowRecord> r
                             {scene, record.chosen, state == held.end() ? std::nullopt : std::optional(*state)},
                             record.resting_until > Ticker::now()});
     }
-    claim_tables();
     clock_ = scene.source.clock().now;
     clock_read_at_ = Ticker::now();
     open_stream();
     probe_ = LogMoment{log_.position(), clock_};
 }
 
-void FollowSession::claim_tables() {
-    for (const Member& member : members_) {
-        if (scene_.warehouse.claim(follower_claim(member.table.name()))) continue;
+void FollowSession::await_claim(const std::string& table) const {
+    const auto began = Ticker::now();
+    for (bool has_told = false; !scene_.warehouse.claim(follower_claim(table)); std::this_thread::sleep_for(50ms)) {
+        // A server may take a moment to notice that the last holder was killed.
+        if (Ticker::now() - began > 2s && !std::exchange(has_told, true))
+            scene_.ports.on_warning(
+                fmt::format("another `gmsync follow` has the table {}; waiting for it to end", table));
+        if (Ticker::now() - began < scene_.request.options.lock_wait && !scene_.ports.should_stop()) continue;
         throw Error(Fault::Locked, "another `gmsync follow` has the table {}; stop that one, or choose other tables",
-                    member.table.name());
+                    table);
     }
 }
 
@@ -79,15 +89,11 @@ void FollowSession::open_stream() {
 }
 
 void FollowSession::run() {
-    while (!scene_.ports.should_stop()) {
+    while (!scene_.ports.should_stop() && !is_outdated_) {
         const std::optional<LogEntry> entry = stream_->next(waiting_bytes_ > 0 || !is_announced_ ? 10ms : 200ms);
         if (entry) std::visit([&](const auto& taken) { take(taken); }, *entry);
         if (is_in_transaction_) continue;
         between_transactions(!entry);
-        const auto has_rested = [&](const Member& member) {
-            return member.is_resting && member.record.resting_until <= Ticker::now();
-        };
-        if (!entry && std::ranges::any_of(members_, has_rested)) break;
     }
     commit_waiting_rows();
 }
@@ -148,10 +154,20 @@ void FollowSession::between_transactions(bool is_idle) {
         (waiting_bytes_ > 0 && now - committed_at_ >= (is_current ? 1 : 10) * gathering_time))
         commit_waiting_rows();
 
-    if (probe_ && log_.covers(reached_.position, probe_->position)) {
-        reached_.time = std::max(reached_.time, std::exchange(probe_, std::nullopt)->time);
-        claim_tables();
-        for (Member& member : members_) commit(member);
+    const auto has_rested = [&](const Member& member) {
+        return member.is_resting && member.record.resting_until <= now;
+    };
+    is_outdated_ = is_outdated_ || (is_current && std::ranges::any_of(members_, has_rested));
+
+    const bool has_reached_probe = probe_ && log_.covers(reached_.position, probe_->position);
+    if (has_reached_probe || (probe_ && now - clock_read_at_ >= longest_probe)) {
+        if (has_reached_probe) reached_.time = std::max(reached_.time, probe_->time);
+        probe_.reset();
+        for (Member& member : members_) {
+            // A connection that was made anew has lost its claims.
+            await_claim(member.table.name());
+            commit(member);
+        }
     } else if (!probe_ && now - clock_read_at_ >= probe_period) {
         clock_ = scene_.source.clock().now;
         clock_read_at_ = Ticker::now();
@@ -188,7 +204,11 @@ void FollowSession::commit_waiting_rows() {
 void FollowSession::commit(Member& member) {
     if (!member.is_joined) return;
     reached_.now = source_now();
-    guarded(member, [&] { member.table.commit(reached_, member.record.total.counts); });
+    guarded(member, [&] {
+        const bool has_rows = member.table.queue.has_committed();
+        member.table.commit(reached_, member.record.total.counts);
+        if (has_rows) member.record.recover();
+    });
     member.is_joined = member.is_joined && member.table.position() != nullptr;
 }
 
@@ -196,12 +216,17 @@ void FollowSession::compare(Member& member, const std::optional<LogPosition>& fr
     const auto started = Ticker::now();
     member.is_joined = member.is_resting = false;
     guarded(member, [&] {
-        const TableResult result = member.table.compare(from);
+        TableResult result;
+        try {
+            result = member.table.compare(from);
+        } catch (const CannotRewind&) {
+            member.next_comparison = Ticker::now() + 1s + 10 * (Ticker::now() - started);
+            return;
+        }
         member.record.chosen.in_source = member.record.chosen.in_warehouse = true;
         member.record.total.counts += result.counts;
-        member.record.total.status = result.status;
-        member.record.total.error = result.error;
-        member.record.rest = 0s;
+        member.record.recover();
+        if (result.error) member.record.total.fail(*result.error);
         scene_.ports.on_result(result);
         // Comparisons get at most half of the time, however many are asked for.
         member.next_comparison =
@@ -224,9 +249,15 @@ void FollowSession::guarded(Member& member, const std::function<void()>& work) {
             if (!record.chosen.in_warehouse) return;
         } else {
             member.is_resting = true;
-            record.rest = std::clamp<Duration>(2 * record.rest, 5s, 5min);
+            record.rest = std::clamp<Duration>(2 * record.rest, 5s, longest_rest);
             record.resting_until = Ticker::now() + record.rest;
+            // If the stream went back for this table's sake, the others need not wait for it to return.
+            const auto waits = [](const Member& other) {
+                return !other.is_resting && !other.is_joined && other.table.position() != nullptr;
+            };
+            is_outdated_ = std::ranges::any_of(members_, waits);
         }
+        if (error.fault() == Fault::Locked && record.rest < longest_rest) return;
         TableResult result{.table = member.table.name()};
         result.fail(error.fault() == Fault::Absent ? absent_from_source(result.table, Fault::Absent) : error);
         record.total.fail(*result.error);

@@ -14,6 +14,12 @@ struct FollowRecord {
     TableResult total;
     Ticker::time_point resting_until;  ///< after a failure
     Duration rest{0};
+
+    void recover() {
+        rest = {};
+        total.status = RunStatus::Ok;
+        total.error.reset();
+    }
 };
 
 /// Follows over one connection to the log. All that it holds in memory can be had again from the warehouse, so after
@@ -22,7 +28,7 @@ class FollowSession {
 public:
     FollowSession(const FollowScene& scene, std::span<FollowRecord> records);
 
-    /// Returns when it is told to stop, or when a table that failed is to have another try.
+    /// Returns when it is told to stop, or when a new session would begin at a better place in the log.
     void run();
     [[nodiscard]] bool has_followed() const { return is_announced_; }
 
@@ -35,7 +41,7 @@ private:
         Ticker::time_point next_comparison;
     };
 
-    void claim_tables();
+    void await_claim(const std::string& table) const;
     void open_stream();
     void take(const LoggedRows& rows);
     void take(const LogCommit& commit);
@@ -61,6 +67,7 @@ private:
     Ticker::time_point clock_read_at_;
     std::set<std::string> advice_given_;
     bool is_announced_ = false;
+    bool is_outdated_ = false;
 };
 
 }  // namespace gmsync

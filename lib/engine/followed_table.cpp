@@ -52,7 +52,7 @@ std::optional<WallTime> FollowedTable::floor_of_source(const TableState& state) 
 
 void FollowedTable::commit(const LogMoment& reached, RowCounts& counts) {
     LogQueue waiting = std::exchange(queue, {});
-    const auto load = scene_.warehouse.begin(name(), scene_.request.options.lock_wait);
+    const auto load = scene_.warehouse.begin(name(), scene_.table_lock_wait());
     if (!stands_as_we_left_it(load->state())) return lose_position();
 
     const Zone& zone = scene_.workspace.zone;
@@ -96,6 +96,7 @@ TableResult FollowedTable::compare(const std::optional<LogPosition>& from) {
     spec_ =
         choose_tables({.tables = listed}, scene_.ports.descriptors(), listed, scene_.warehouse.tables()).front().spec;
     TableOptions options = scene_.request.options;
+    options.lock_wait = scene_.table_lock_wait();
     const auto run = [&] {
         return sync_table(scene_.source, scene_.warehouse, spec_, options, scene_.workspace,
                           scene_.request.retry_pauses);
@@ -110,8 +111,9 @@ TableResult FollowedTable::compare(const std::optional<LogPosition>& from) {
     options.full = true;
     options.open = [&](const std::optional<TableState>& stored) {
         const bool can_go_back = from && (!stored || stands_as_we_left_it(stored));
+        const bool can_go_on = can_go_back && position() != nullptr && *position() == *from;
         return open_rewound(scene_.source, scene_.ports.log, spec_, can_go_back ? *from : scene_.ports.log.position(),
-                            scene_.workspace);
+                            can_go_on ? OnObstacle::GiveUp : OnObstacle::Skip, scene_.workspace);
     };
     TableResult result = run();
     is_doubted_ = false;

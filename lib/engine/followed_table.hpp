@@ -12,6 +12,12 @@ struct FollowScene {
     Source& source;
     Warehouse& warehouse;
     const Workspace& workspace;
+
+    /// Where each table has a lock of its own, the others should not wait for one that is busy.
+    [[nodiscard]] Duration table_lock_wait() const {
+        const Duration wait = request.options.lock_wait;
+        return warehouse.allows_parallel_loads() ? std::min<Duration>(wait, std::chrono::seconds(1)) : wait;
+    }
 };
 
 /// A point of the log, up to which everything has been read.
@@ -39,7 +45,8 @@ public:
     /// Commits the rows that wait, and `reached` as its position. If another run has moved the table meanwhile, it
     /// loses its position instead.
     void commit(const LogMoment& reached, RowCounts& counts);
-    /// Compares it whole, as it was at `from`; or, if it does not stand just before that, as it is now.
+    /// Compares it whole, as it was at `from`; or, if it does not stand just before that, as it is now. Throws
+    /// CannotRewind if it stands right at `from`, and the log after that should be applied first.
     TableResult compare(const std::optional<LogPosition>& from);
 
     LogQueue queue;

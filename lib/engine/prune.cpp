@@ -11,14 +11,17 @@ struct OldEvents {
     std::int64_t last_start = 0;  ///< the last TABLE_CREATE, before which a replay needs nothing
     std::int64_t last = 0;
     std::int64_t about_rows = 0;
+    bool is_cut_short = false;
 };
 
-OldEvents find_old_events(TableReader& table, const Topic& topic, Instant horizon) {
+OldEvents find_old_events(TableReader& table, const Topic& topic, Instant horizon, std::int64_t read_by_all) {
     constexpr std::int64_t page = 10'000;
     OldEvents old{topic.first, std::max(topic.compacted_to, topic.first - 1)};
     for (std::int64_t read_to = old.last; old.last == read_to && read_to < topic.last; read_to += page) {
         table.scan_events(read_to + 1, read_to + page, [&](Event&& event) {
             if (event.offset != old.last + 1 || event.time >= horizon) return;
+            old.is_cut_short = event.offset > read_by_all;
+            if (old.is_cut_short) return;
             old.last = event.offset;
             old.about_rows += event.is_about_a_row() ? 1 : 0;
             if (event.kind == EventKind::TableCreate) old.last_start = event.offset;
@@ -27,7 +30,9 @@ OldEvents find_old_events(TableReader& table, const Topic& topic, Instant horizo
     return old;
 }
 
-UpkeepCounts prune_table(TableReader& table, Load* load, Duration age, const Zone& zone, const ProgressSink& progress) {
+/// `slowest` is the reader of the table's topic that is furthest behind, if there is one.
+void prune_table(TableReader& table, Load* load, Duration age, const Zone& zone, const std::optional<Bookmark>& slowest,
+                 const ProgressSink& progress, UpkeepResult& result) {
     Commit commit{.state = table.state().value()};
     TableState& state = commit.state;
     const Instant now = time_now(state);
@@ -50,9 +55,16 @@ UpkeepCounts prune_table(TableReader& table, Load* load, Duration age, const Zon
         state.closed -= {1, seal_of(version)};
     };
     if (state.layout.zipper != ZipperState::None) table.scan_versions({.order = VersionOrder::Any}, pick_version);
-    const OldEvents events = find_old_events(table, state.topic, zone.instant(horizon));
-    const UpkeepCounts counts{rows.size(), versions.size(), events.about_rows};
-    if (load == nullptr) return counts;
+    const OldEvents events =
+        find_old_events(table, state.topic, zone.instant(horizon), slowest ? slowest->position : INT64_MAX);
+    if (events.is_cut_short) {
+        result.warnings.push_back(
+            {WarningCode::Events, fmt::format("its events after {} are kept until the {} {} has read them; "
+                                              "if that is no longer in use, delete its rows from _gm_bookmarks",
+                                              slowest->position, name_of(slowest->kind), slowest->reader)});
+    }
+    result.counts = {rows.size(), versions.size(), events.about_rows};
+    if (load == nullptr) return;
 
     rows.for_each_lot([&](std::span<const Address> lot) { load->drop_rows(lot); });
     versions.for_each_lot([&](std::span<const Address> lot) { load->drop_versions(lot); });
@@ -63,9 +75,8 @@ UpkeepCounts prune_table(TableReader& table, Load* load, Duration age, const Zon
     Layout layout = state.layout;
     layout.horizon = std::max<std::optional<WallTime>>(layout.horizon, horizon);
     reshape_keeping_seals(*load, layout, state);
-    commit.upkeep = {Upkeep::Prune, now, counts};
+    commit.upkeep = {Upkeep::Prune, now, result.counts};
     load->commit(commit);
-    return counts;
 }
 
 }  // namespace
@@ -73,8 +84,13 @@ UpkeepCounts prune_table(TableReader& table, Load* load, Duration age, const Zon
 std::vector<UpkeepResult> prune_archive(const UpkeepJob& job, Duration age) {
     const Zone zone = job.warehouse.binding().value().zone;
     return job.for_each_table([&](const TableState& state, UpkeepResult& result) {
+        std::optional<Bookmark> slowest;
+        for (const Bookmark& bookmark : job.warehouse.bookmarks()) {
+            if (bookmark.table == result.table && (!slowest || bookmark.position < slowest->position))
+                slowest = bookmark;
+        }
         job.open(state.layout.table, [&](TableReader& table, Load* load) {
-            result.counts = prune_table(table, load, age, zone, job.progress);
+            prune_table(table, load, age, zone, slowest, job.progress, result);
         });
     });
 }

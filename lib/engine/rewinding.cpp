@@ -43,32 +43,27 @@ public:
         if (BatchLimit().reached_by(old_)) spooled_old_.add(std::exchange(old_, RowBatch(old_.width())));
     }
 
-    /// `ids` are those of the request's columns.
-    void read(Snapshot& snapshot, const ReadRequest& request, std::span<const ColumnId> ids, const BatchSink& sink) {
-        if (surplus_.empty()) return snapshot.read(request, sink);
-        BatchBuilder batches(ids.size(), request.limit, sink);
-        // A keyless read counts the surplus down.
+    /// Hands on the rows as they were, given those that `read_snapshot` delivers.
+    void apply(const std::function<void(const BatchSink&)>& read_snapshot,
+               const std::function<void(const RowBatch&, std::size_t row)>& keep) {
+        // Without a key the surplus is counted down, and a table may be read twice.
         Surplus counted = is_keyless() ? surplus_ : Surplus();
         Surplus& left = is_keyless() ? counted : surplus_;
-        Printer requested(recipe_, ids, Zone());
-        snapshot.read(request, [&](RowBatch&& rows) {
+        Printer printer(recipe_, recipe_.content, Zone());
+        read_snapshot([&](RowBatch&& rows) {
             for (std::size_t row = 0; row < rows.rows(); ++row) {
-                const auto entry = left.find(requested.print(rows, row).key);
-                if (entry != left.end() && (!is_keyless() || (entry->second > 0 && entry->second-- > 0))) continue;
-                for (std::size_t column = 0; column < ids.size(); ++column) batches.add(rows.at(row, column));
-                batches.end_row();
+                const auto entry = left.find(printer.print(rows, row).key);
+                const bool is_newer =
+                    entry != left.end() && (!is_keyless() || (entry->second > 0 && entry->second-- > 0));
+                if (!is_newer) keep(rows, row);
             }
         });
-        Printer watched(recipe_, recipe_.content, Zone());
         spooled_old_.add(std::exchange(old_, RowBatch(old_.width())));
         spooled_old_.replay([&](RowBatch&& rows) {
             for (std::size_t row = 0; row < rows.rows(); ++row) {
-                if (is_keyless() && left.at(watched.print(rows, row).key)++ >= 0) continue;
-                for (const ColumnId id : ids) batches.add(rows.at(row, id));
-                batches.end_row();
+                if (!is_keyless() || left.at(printer.print(rows, row).key)++ < 0) keep(rows, row);
             }
         });
-        batches.finish();
     }
 
 private:
@@ -86,10 +81,23 @@ private:
 /// It has no pages, and is only ever read whole.
 class RewoundSnapshot final : public Snapshot {
 public:
-    RewoundSnapshot(std::unique_ptr<Snapshot> now, WatchedTable watched, std::unique_ptr<Undo> undo)
-        : now_(std::move(now)), schema_(now_->schema()), watched_(std::move(watched)), undo_(std::move(undo)) {
+    RewoundSnapshot(std::unique_ptr<Snapshot> now, const TableSpec& spec)
+        : now_(std::move(now)), schema_(now_->schema()), watched_{schema_.table, schema_.columns} {
         for (Index& index : schema_.indexes) index.is_ordered = false;
+        const Roles roles = assign_roles({.name = spec.name, .exclude = spec.exclude}, now_->schema());
+        request_.columns = roles.columns;
+        for (const SourceColumn* column : roles.columns)
+            watched_.wanted.push_back(column - now_->schema().columns.data());
+        for (const SourceColumn* column : roles.key)
+            key_.push_back(std::ranges::find(roles.columns, column) - roles.columns.begin());
+        forget_changes();
+        // An engine without transactions shows one moment only to one statement.
+        if (!schema_.repeatable_reads) now_->read(request_, [&](RowBatch&& rows) { fixed_.add(std::move(rows)); });
     }
+
+    [[nodiscard]] const WatchedTable& watched() const { return watched_; }
+    [[nodiscard]] Undo& undo() const { return *undo_; }
+    void forget_changes() { undo_ = std::make_unique<Undo>(watched_.wanted.size(), key_); }
 
     [[nodiscard]] const Schema& schema() const override { return schema_; }
     [[nodiscard]] SourceClock clock() const override {
@@ -97,12 +105,23 @@ public:
         if (const auto first = undo_->first_commit()) then.now = std::min(then.now, *first - Duration(1));
         return then;
     }
+
     void read(const ReadRequest& request, const BatchSink& sink) override {
-        std::vector<ColumnId> ids;
+        if (!undo_->first_commit() && schema_.repeatable_reads) return now_->read(request, sink);
+        std::vector<std::size_t> places;
         for (const SourceColumn* column : request.columns)
-            ids.push_back(position_of(column - schema_.columns.data(), watched_.wanted));
-        undo_->read(*now_, request, ids, sink);
+            places.push_back(position_of(column - schema_.columns.data(), watched_.wanted));
+        BatchBuilder batches(places.size(), request.limit, sink);
+        const auto read_snapshot = [&](const BatchSink& rows) {
+            return schema_.repeatable_reads ? now_->read(request_, rows) : fixed_.replay(rows);
+        };
+        undo_->apply(read_snapshot, [&](const RowBatch& rows, std::size_t row) {
+            for (const std::size_t place : places) batches.add(rows.at(row, place));
+            batches.end_row();
+        });
+        batches.finish();
     }
+
     std::vector<WallTime> stamps(const StampRequest& request) override { return now_->stamps(request); }
     TimeRange time_range(const SourceColumn* column, const Zone& zone) override {
         return now_->time_range(column, zone);
@@ -112,72 +131,73 @@ private:
     std::unique_ptr<Snapshot> now_;
     Schema schema_;
     WatchedTable watched_;
+    ReadRequest request_;        ///< for the watched columns
+    std::vector<ColumnId> key_;  ///< only one that the source enforces will do
+    RowSpool fixed_{0, UINT64_MAX};
     std::unique_ptr<Undo> undo_;
 };
 
-std::vector<ColumnId> enforced_key(const Schema& schema, const TableSpec& spec) {
-    const Roles roles = assign_roles({.name = spec.name, .exclude = spec.exclude}, schema);
-    std::vector<ColumnId> key;
-    for (const SourceColumn* column : roles.key)
-        key.push_back(std::ranges::find(roles.columns, column) - roles.columns.begin());
-    return key;
+/// The log's positions just before and just after a snapshot was taken. It may or may not show what lies between.
+struct Bracket {
+    LogPosition before;
+    LogPosition after;
+};
+
+/// Gives the snapshot the changes to undo, moving `wanted` past obstacles. False if it cannot tell which it shows.
+bool learn_changes(RewoundSnapshot& snapshot, const Bracket& bracket, ChangeLog& log, LogPosition& wanted,
+                   OnObstacle on_obstacle, const Workspace& workspace) {
+    if (log.covers(wanted, bracket.after)) return true;
+    const auto stream = log.read(wanted, {snapshot.watched()});
+    Progress progress{snapshot.schema().table, "reading the log"};
+    bool is_sure = true;
+    bool has_rows = false;
+    for (LogPosition reached = wanted; !log.covers(reached, bracket.after); ++progress.rows) {
+        workspace.report(progress);
+        const std::optional<LogEntry> entry = stream->next(200ms);
+        if (!entry) continue;
+        if (const auto* rows = std::get_if<LoggedRows>(&*entry)) {
+            snapshot.undo().add(*rows);
+            has_rows = true;
+            continue;
+        }
+        const auto& commit = std::get<LogCommit>(*entry);
+        reached = commit.position;
+        const bool is_altered = std::ranges::count(commit.notices, LogNotice::Kind::Altered, &LogNotice::kind) > 0;
+        const bool is_obstacle = is_altered || snapshot.undo().is_full();
+        if (is_obstacle && on_obstacle == OnObstacle::GiveUp) throw CannotRewind();
+        if (is_altered) stream->watch(0, snapshot.watched());
+        const bool is_near = !log.covers(bracket.before, reached);
+        if (is_obstacle || (has_rows && commit.voids_rows)) {
+            wanted = reached;
+            snapshot.forget_changes();
+            is_sure = !is_near;
+        }
+        if (std::exchange(has_rows, false) && is_near && snapshot.undo().is_keyless()) is_sure = false;
+    }
+    return is_sure;
 }
 
 }  // namespace
 
-WatchedTable watch_of(const Schema& schema, const TableSpec& spec) {
-    WatchedTable watched{schema.table, schema.columns};
-    for (const SourceColumn* column : assign_roles({.name = spec.name, .exclude = spec.exclude}, schema).columns)
-        watched.wanted.push_back(column - schema.columns.data());
-    return watched;
-}
-
 PlacedSnapshot open_rewound(Source& source, ChangeLog& log, const TableSpec& spec, LogPosition wanted,
-                            const Workspace& workspace) {
-    constexpr int most_tries = 20;
-    for (int tries = 1;; ++tries) {
-        std::this_thread::sleep_for(log.settling_time());
-        const LogPosition before = log.position();
-        std::unique_ptr<Snapshot> snapshot = source.open(spec.name);
-        const LogPosition after = log.position();
-        const WatchedTable watched = watch_of(snapshot->schema(), spec);
-        const std::vector<ColumnId> key = enforced_key(snapshot->schema(), spec);
-        auto undo = std::make_unique<Undo>(watched.wanted.size(), key);
-
-        // Set if the snapshot may or may not show something that matters, so that another has to be taken.
-        bool is_in_doubt = false;
-        const auto stream = log.covers(wanted, after) ? nullptr : log.read(wanted, {watched});
-        bool has_rows = false;
-        std::int64_t entries = 0;
-        for (LogPosition reached = wanted; !log.covers(reached, after);) {
-            workspace.report({spec.name, "reading the log", ++entries});
-            const std::optional<LogEntry> entry = stream->next(200ms);
-            if (!entry) continue;
-            if (const auto* rows = std::get_if<LoggedRows>(&*entry)) {
-                undo->add(*rows);
-                has_rows = true;
-                continue;
-            }
-            const auto& commit = std::get<LogCommit>(*entry);
-            reached = commit.position;
-            const bool is_near = !log.covers(before, reached);
-            const bool is_altered = std::ranges::count(commit.notices, LogNotice::Kind::Altered, &LogNotice::kind) > 0;
-            if (is_altered) stream->watch(0, watched);
-            if (is_altered || undo->is_full() || (has_rows && commit.voids_rows)) {
-                wanted = reached;
-                undo = std::make_unique<Undo>(watched.wanted.size(), key);
-                is_in_doubt = is_near || (tries == 1 && log.settling_time() > 0s);
-            }
-            is_in_doubt = is_in_doubt || (is_near && has_rows && undo->is_keyless());
-            has_rows = false;
+                            OnObstacle on_obstacle, const Workspace& workspace) {
+    constexpr int most_tries = 30;
+    std::this_thread::sleep_for(log.settling_time());
+    for (int tries = 0; tries < most_tries; ++tries) {
+        Bracket bracket{log.position()};
+        auto snapshot = std::make_unique<RewoundSnapshot>(source.open(spec.name), spec);
+        bracket.after = log.position();
+        try {
+            if (!learn_changes(*snapshot, bracket, log, wanted, on_obstacle, workspace)) continue;
+        } catch (const Error& error) {
+            // It is a stretch of the log that is absent, and not the table.
+            throw error.fault() == Fault::Absent ? Error(Fault::Transient, "{}", error.what()) : error;
         }
-        if (is_in_doubt && tries < most_tries) continue;
-        if (is_in_doubt)
-            throw Error(Fault::Failed,
-                        "it never stood still long enough to be placed in the log; give it a primary key");
-        LogPlace place{wanted, watched.columns, snapshot->clock().now};
-        return {std::make_unique<RewoundSnapshot>(std::move(snapshot), watched, std::move(undo)), std::move(place)};
+        LogPlace place{wanted, snapshot->watched().columns, snapshot->clock().now};
+        return {std::move(snapshot), std::move(place)};
     }
+    if (on_obstacle == OnObstacle::GiveUp) throw CannotRewind();
+    throw Error(Fault::Failed, "it never stood still long enough to be placed in the log; give it a primary key");
 }
 
 }  // namespace gmsync

@@ -8,11 +8,7 @@ namespace gmsync {
 
 TopicReader::TopicReader(Warehouse& warehouse, std::string table, std::optional<Bookmark> reader,
                          std::optional<std::int64_t> from, Duration lock_wait)
-    : warehouse_(warehouse),
-      table_(std::move(table)),
-      bookmark_(std::move(reader)),
-      lock_wait_(lock_wait),
-      is_position_typed_(from.has_value()) {
+    : warehouse_(warehouse), table_(std::move(table)), bookmark_(std::move(reader)), lock_wait_(lock_wait) {
     if (bookmark_) {
         bookmark_->table = table_;
         for (const Bookmark& saved : warehouse.bookmarks()) {
@@ -29,20 +25,20 @@ void TopicReader::require_position_in(const Topic& topic, const std::function<vo
                     topic.last, position_ + 1);
     }
     const bool is_news = std::exchange(compaction_seen_, topic.compacted_to) != topic.compacted_to;
-    if (is_news && position_ > 0 && position_ < topic.compacted_to) {
+    if (is_news && position_ >= topic.first && position_ < topic.compacted_to) {
         warn(fmt::format(
-            "the events of {} up to {} were pruned before they were read; rebuild the table from offset {}, where the "
-            "rows of that time stand in their place",
+            "the events of {} up to {} were pruned, and the rows of that time stand in their place; to miss no "
+            "deletion, rebuild the table from offset {}",
             table_, topic.compacted_to, topic.first));
-        if (!is_position_typed_) position_ = 0;
     }
-    is_position_typed_ = false;
     position_ = std::max(position_, topic.first - 1);
 }
 
 std::int64_t TopicReader::catch_up(const std::function<void(const EventPage&)>& deliver,
                                    const std::function<void(const std::string&)>& warn) {
     const Binding binding = warehouse_.binding().value();
+    constexpr std::size_t page_bytes = std::size_t{4} << 20U;
+    std::int64_t page = 256;
     std::int64_t delivered = 0;
     for (std::optional<std::int64_t> end; !end || position_ < *end;) {
         std::vector<Event> events;
@@ -52,10 +48,15 @@ std::int64_t TopicReader::catch_up(const std::function<void(const EventPage&)>& 
         end = end.value_or(state.topic.last);
         if (position_ >= *end) break;
 
-        const std::int64_t page =
-            std::clamp<std::int64_t>((std::int64_t{2} << 20U) / (state.average_row_bytes + 1), 1, 4096);
-        const std::int64_t last = std::min(position_ + page, *end);
-        table->scan_events(position_ + 1, last, [&](Event&& event) { events.push_back(std::move(event)); });
+        std::int64_t last = std::min(position_ + page, *end);
+        std::size_t bytes = 0;
+        table->scan_events(position_ + 1, last, [&](Event&& event) {
+            if (bytes >= page_bytes) return;
+            bytes += bytes_of(event.before) + bytes_of(event.after);
+            if (bytes >= page_bytes) last = event.offset;
+            events.push_back(std::move(event));
+        });
+        page = std::min<std::int64_t>(bytes >= page_bytes ? std::ssize(events) : 4 * page, 4096);
         if (std::ssize(events) != last - position_) {
             throw Error(Fault::Failed,
                         "some events of {} from {} to {} are missing; restore the warehouse from a backup", table_,

@@ -34,7 +34,6 @@ private:
     std::optional<Bookmark> bookmark_;
     Duration lock_wait_;
     std::int64_t position_ = 0;  ///< the last offset that was had
-    bool is_position_typed_;
     std::optional<std::int64_t> compaction_seen_;
 };
 

@@ -96,8 +96,6 @@ public:
     /// Of the events up to offset `last`, keeps from `first` on the schema events and, as an `r`, the latest of each
     /// row that was then live. It numbers them to end at `last`, and returns how many they are.
     virtual std::int64_t compact_events(std::int64_t first, std::int64_t last) = 0;
-    /// Rewrites the errors and warnings of past runs, where `mask` changes them.
-    virtual void mask_messages(const std::function<bool(std::string&)>& mask) = 0;
 
     /// Of values and types that could not be stored as they should.
     virtual std::vector<Warning> warnings() = 0;
@@ -152,6 +150,8 @@ public:
     virtual std::unique_ptr<WholeWarehouse> read_whole() = 0;
     /// Makes the warehouse, all or nothing. Throws Fault::Usage if there is anything in its place.
     virtual std::unique_ptr<WholeWarehouse> make_whole(const Binding& binding, Duration lock_wait) = 0;
+    /// Rewrites the errors and warnings of past runs, where `mask` changes them.
+    virtual void mask_messages(const std::function<bool(std::string&)>& mask, Duration lock_wait) = 0;
     /// Rids the database's files of what was removed from these tables, and from gmsync's own.
     virtual void scrub(std::span<const Layout> tables, Duration lock_wait) = 0;
 

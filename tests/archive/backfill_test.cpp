@@ -92,7 +92,7 @@ TEST_CASE_METHOD(Site, "three backups give the same rows in any order") {
 }
 
 TEST_CASE_METHOD(Site, "backfill counts the equal rows of a table without a key") {
-    source.run("CREATE TABLE job (state TEXT, ctime DATETIME); INSERT INTO job SELECT 'same', '2026-01-01' FROM " +
+    source.run("CREATE TABLE job (state TEXT, ctime DATETIME); INSERT INTO job SELECT 'the same', '2026-01-01' FROM " +
                numbers(1, 5));
     describe_jobs(*this);
     const auto backup = back_up(*this);
@@ -102,6 +102,8 @@ TEST_CASE_METHOD(Site, "backfill counts the equal rows of a table without a key"
     sync();
 
     CHECK(backfill(*this, *backup).at("added") == 2);
+    CHECK(backfill(*this, *backup).at("added") == 0);
+    upkeep(*this, erasing(*this, "the same"));
     CHECK(backfill(*this, *backup).at("added") == 0);
     CHECK(warehouse.count("job") == 5);
     expect_sound(*this);
@@ -142,4 +144,21 @@ TEST_CASE_METHOD(SqliteSite, "backfill refuses the live source, and brings back 
     const json result = backfill(*this, *backup);
     CHECK(result.at("added") == 3);
     CHECK_THAT(result.at("warnings").dump(), Contains("left out 5 rows"));
+}
+
+TEST_CASE_METHOD(Site, "a backfill that is killed adds nothing, and runs again in flat memory", "[memory]") {
+    source.run("CREATE TABLE job (id INT PRIMARY KEY, state TEXT, ctime DATETIME) ENGINE = MyISAM");
+    describe_jobs(*this);
+    sync();
+    const auto backup = back_up(*this);
+    backup->run("INSERT INTO job SELECT n, REPEAT(MD5(n), 500), '2026-01-01' FROM " + numbers(1, 8000));
+    for (auto life = 100ms; warehouse.count("job") == 0; life *= 3) {
+        REQUIRE(life < 10min);
+        Process run = start({"archive", "backfill", "--from", backup->url()});
+        kill_after(life, run);
+        CHECK(run.wait().peak_rss_bytes < std::int64_t{128} << 20);
+    }
+    CHECK(warehouse.count("job") == 8000);
+    CHECK(leftovers().empty());
+    upkeep(*this, {"check"});
 }

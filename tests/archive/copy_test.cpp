@@ -1,5 +1,3 @@
-#include <thread>
-
 #include "archive/kept_site.hpp"
 #include "scenario/topics.hpp"
 #include "support/mirror.hpp"
@@ -76,8 +74,7 @@ TEST_CASE_METHOD(Site, "a copy that is killed leaves nothing, and runs again in 
     const auto there = fresh_database(other_than(warehouse));
     for (auto life = 60ms;; life *= 3) {
         Process run = start({"archive", "copy", "--to", there->url()});
-        std::this_thread::sleep_for(life);
-        run.signal(SIGKILL);
+        kill_after(life, run);
         const Outcome outcome = run.wait();
         CHECK(outcome.peak_rss_bytes < std::int64_t{128} << 20);
         if (!there->tables().empty()) break;

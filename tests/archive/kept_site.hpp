@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scenario/audited_site.hpp"
+#include "support/wait.hpp"
 
 namespace support {
 
@@ -20,6 +21,13 @@ inline json upkeep(const Site& site, const Strings& arguments, int exit_code = 0
 inline void expect_sound(const Site& site) {
     upkeep(site, {"check"});
     audit(site, {"verify"});
+}
+
+/// Unless it ends before.
+inline void kill_after(std::chrono::milliseconds life, Process& run) {
+    const auto end = std::chrono::steady_clock::now() + life;
+    wait_until("its time is up", [&] { return !run.running() || std::chrono::steady_clock::now() >= end; });
+    run.signal(SIGKILL);
 }
 
 /// The arguments that erase these values, for good.

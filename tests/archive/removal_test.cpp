@@ -58,17 +58,18 @@ TEST_CASE_METHOD(AgedSite, "nothing answers for a time before the horizon as if 
 
 TEST_CASE_METHOD(AgedSite, "a pruned topic still rebuilds its table, and its later events keep their offsets") {
     const std::vector<json> before = events_of(*this, "note");
-    warehouse.run("INSERT INTO _gm_bookmarks VALUES ('consumer', 'slow', 'note', 4), ('consumer', 'quick', 'note', 7)");
-    upkeep(*this, {"prune", "--older-than", "40d", "--yes"});
+    warehouse.run("INSERT INTO _gm_bookmarks VALUES ('consumer', 'slow', 'note', 4)");
+    const Strings prune{"prune", "--older-than", "40d", "--yes"};
+    CHECK_THAT(entry_of(upkeep(*this, prune), "note").at("warnings").dump(),
+               Contains("until the consumer slow has read"));
+    CHECK(events_of(*this, "note", {"--consumer", "slow"}) == std::vector(before.begin() + 4, before.end()));
+    upkeep(*this, prune);
 
     const std::vector<json> after = events_of(*this, "note");
     CHECK(kinds_of(after) == "TABLE_CREATE r r u u");
     CHECK(after.back() == before.back());
     expect_replay_to_equal_source(*this, "note");
-    CHECK(kinds_of(events_of(*this, "note", {"--consumer", "quick"})) == "u");
-    const Outcome overtaken = gmsync({"events", "--table", "note", "--consumer", "slow"});
-    CHECK_THAT(overtaken.err, Contains("pruned before they were read"));
-    CHECK(json_lines(overtaken.out) == after);
+    CHECK_THAT(gmsync({"events", "--table", "note", "--from", "6"}).err, Contains("were pruned"));
 }
 
 TEST_CASE_METHOD(AgedSite, "neither prune nor erase hides that someone has tampered with the archive") {
@@ -133,4 +134,20 @@ TEST_CASE_METHOD(SqliteSite, "erase refuses a value that would mask unrelated te
     }
     CHECK_THAT(gmsync({"archive", "erase", "--value-file", "13800138000"}).err,
                Contains("no such file") && !Contains("138"));
+}
+
+TEST_CASE_METHOD(Site, "erase reaches a table that the source has dropped, and the error of one that never loaded") {
+    source.run(
+        R"(CREATE TABLE dropped (id INT PRIMARY KEY, phone DECIMAL(15,2)); INSERT INTO dropped VALUES (1, 13800138000);
+                  CREATE TABLE doubled (phone TEXT); INSERT INTO doubled VALUES ('13800138000'), ('13800138000'))");
+    describe("doubled", R"({"key": ["phone"]})");
+    REQUIRE(try_sync({"--all"})["dropped"].status == "ok");
+    source.run("RENAME TABLE dropped TO away");
+    REQUIRE(try_sync()["dropped"].status == "failed");
+
+    CHECK(entry_of(upkeep(*this, erasing(*this, "13800138000")), "dropped").at("live_rows") == 0);
+    CHECK_FALSE(warehouse_holds("13800138000"));
+    source.run("RENAME TABLE away TO dropped");
+    CHECK(sync_table("dropped").written == Written{.updated = 1});
+    audit(*this, {"verify", "--table", "dropped"});
 }

@@ -128,7 +128,8 @@ private:
                                                    .created = "ctime",
                                                    .retention = {Retention::Kind::Fixed, 7 * one_day},
                                                    .full_below_rows = 0,
-                                                   .zipper = true}},
+                                                   .zipper = true,
+                                                   .events = story_.kind == TableKind::Master}},
                                   .budget = budget,
                                   .retry_pauses = {0ms, 0ms}};
         const auto source = [&] {

@@ -155,9 +155,6 @@ public:
     std::int64_t compact_events(std::int64_t first, std::int64_t last) override {
         return step("compact_events").compact_events(first, last);
     }
-    void mask_messages(const std::function<bool(std::string&)>& mask) override {
-        step("mask_messages").mask_messages(mask);
-    }
     void scan_versions(const VersionFilter& filter, const VersionSink& sink) override {
         step("scan_versions").scan_versions(filter, sink);
     }
@@ -201,6 +198,9 @@ public:
     std::unique_ptr<WholeWarehouse> read_whole() override { return step("read_whole").read_whole(); }
     std::unique_ptr<WholeWarehouse> make_whole(const Binding& binding, Duration lock_wait) override {
         return step("make_whole").make_whole(binding, lock_wait);
+    }
+    void mask_messages(const std::function<bool(std::string&)>& mask, Duration lock_wait) override {
+        step("mask_messages").mask_messages(mask, lock_wait);
     }
     void scrub(std::span<const Layout> tables, Duration lock_wait) override { step("scrub").scrub(tables, lock_wait); }
     std::vector<Bookmark> bookmarks() override { return step("bookmarks").bookmarks(); }

@@ -133,16 +133,17 @@ TEST_CASE_METHOD(SourceContract, "a batch ends at the limit of rows or of bytes,
     CHECK(sizes({.bytes = 1}) == std::vector<std::size_t>(6, 1));
 }
 
-TEST_CASE_METHOD(SourceContract, "a snapshot gives the same rows again, whatever is written meanwhile") {
+TEST_CASE_METHOD(SourceContract, "a snapshot gives the rows of when it opened, whatever is written meanwhile") {
     create_notes(3);
     auto snapshot = source->open("note");
     const ReadRequest request = request_for(*snapshot, {"id"});
     REQUIRE(snapshot->schema().repeatable_reads);
+    database->run("DELETE FROM note WHERE id = 1");
     CHECK(read_sorted(*snapshot, request) == Rows{{"1"}, {"2"}, {"3"}});
     database->run("DELETE FROM note WHERE id = 2; INSERT INTO note VALUES (4, 'late')");
     CHECK(read_sorted(*snapshot, request) == Rows{{"1"}, {"2"}, {"3"}});
     snapshot.reset();
-    CHECK(note_ids() == Rows{{"1"}, {"3"}, {"4"}});
+    CHECK(note_ids() == Rows{{"3"}, {"4"}});
 }
 
 TEST_CASE_METHOD(SourceContract, "recent rows are those that a column picks or whose cursor is empty, each once") {
@@ -198,7 +199,7 @@ TEST_CASE_METHOD(SourceContract, "stamps come in order, up to a time and a limit
 
 TEST_CASE_METHOD(SourceContract, "a missing table fails for good, and the source serves the next") {
     create_notes(1);
-    CHECK(fault_of([&] { source->open("missing"); }) == Fault::Failed);
+    CHECK(fault_of([&] { source->open("missing"); }) == Fault::Absent);
     CHECK(note_ids() == Rows{{"1"}});
 }
 

@@ -2,6 +2,8 @@
 
 #include "contract/adapters.hpp"
 #include "contract/rows.hpp"
+#include "policy/seal.hpp"
+#include "support/wait.hpp"
 
 namespace gmsync::contract {
 namespace {
@@ -129,7 +131,7 @@ TEST_CASE_METHOD(WarehouseContract, "a table's state comes back as it was commit
     state.layout.name = "src_card";
     state.checkpoint = {.source = site.source,
                         .clock = {now, -5h},
-                        .log = {"log.1:4", "log.1:90"},
+                        .log = LogPlace{"log.1:90", {{.name = "id", .declared = "int unsigned"}}},
                         .compared_at = now - 1h,
                         .marks = {{1, at("2026-02-28 23:59:59.5")}}};
     state.last_row_id = INT64_MAX;
@@ -143,7 +145,8 @@ TEST_CASE_METHOD(WarehouseContract, "a table's state comes back as it was commit
         CHECK(held.layout == state.layout);
         CHECK(held.checkpoint.clock.now == now);
         CHECK(held.checkpoint.clock.offset == -5h);
-        CHECK(held.checkpoint.log.after == "log.1:90");
+        CHECK(held.checkpoint.log.value().position == "log.1:90");
+        CHECK(held.checkpoint.log->columns.at(0).declared == "int unsigned");
         CHECK(held.checkpoint.compared_at == now - 1h);
         CHECK(held.checkpoint.marks == state.checkpoint.marks);
         CHECK(held.last_row_id == INT64_MAX);
@@ -359,6 +362,65 @@ TEST_CASE_METHOD(WarehouseContract, "a run is recorded with its gap, and a failu
     CHECK(database->rows("SELECT table_name, status, rows_read, error FROM _gm_runs ORDER BY run_id") ==
           Rows{{"page", "failed", "0", "it's \uFFFD gone"}, {"card", "ok", "5", null}});
     CHECK_THAT(database->value("SELECT gap_start FROM _gm_gaps"), Catch::StartsWith("2026-03-01 08:00:00+08"));
+}
+
+TEST_CASE_METHOD(WarehouseContract, "whole rows and versions come back as they were put, and go by their addresses") {
+    load_cards();
+    const auto load = begin();
+    const std::vector<StoredRow> rows{{{9, {key_of(9), {1, 2}}}, 4, std::nullopt, {"9", "nul\0"s}}};
+    const std::vector<Version> closed{{9,
+                                       9,
+                                       key_of(9),
+                                       at("2026-03-01"),
+                                       at("2026-03-02 08:00:00.5"),
+                                       VersionState::Expired,
+                                       at("2026-03-02"),
+                                       3,
+                                       4,
+                                       {"9", null}}};
+    load->put_rows(rows);
+    load->put_versions(closed);
+    const std::vector<Address> old{{INT64_MIN, 1}, {INT64_MIN, 2}, {INT64_MIN, 3}, {7, 9}};
+    load->drop_rows(old);
+    load->drop_versions(old);
+
+    std::vector<std::uint64_t> digests;
+    load->scan_stored({}, [&](StoredRow&& row) { digests.push_back(digest_of(row)); });
+    load->scan_versions({}, [&](Version&& version) { digests.push_back(digest_of(version)); });
+    CHECK(digests == std::vector{digest_of(rows[0]), digest_of(closed[0])});
+}
+
+TEST_CASE_METHOD(WarehouseContract, "compacted events end where they did, with the last state of each live row") {
+    using enum EventKind;
+    const auto load = begin();
+    std::vector<Event> events;
+    for (const auto& [kind, row] : std::vector<std::pair<EventKind, RowId>>{
+             {Read, 5}, {TableCreate, 0}, {Create, 1}, {Create, 2}, {Update, 1}, {Delete, 2}, {Update, 1}}) {
+        const auto offset = std::ssize(events) + 1;
+        events.push_back({offset, stamp(0).time, kind, 1, row, {0}, {"old"}, {null, std::to_string(offset)}});
+    }
+    load->put_events(events);
+    CHECK(load->compact_events(2, 6) == 2);
+
+    std::vector<std::string> kept;
+    load->scan_events(1, 99, [&](Event&& event) {
+        kept.push_back(
+            fmt::format("{} {} {} {}", event.offset, name_of(event.kind), event.before.size(), *event.after.at(1)));
+    });
+    CHECK(kept == std::vector<std::string>{"5 TABLE_CREATE 0 2", "6 r 0 5", "7 u 1 7"});
+}
+
+TEST_CASE_METHOD(WarehouseContract, "a claim outlasts transactions, and ends with its connection") {
+    auto other = connect();
+    REQUIRE(other->claim("one"));
+    other->save({ReaderKind::Consumer, "reader", "card", 3}, 1s);
+    CHECK(warehouse->bookmarks().at(0).position == 3);
+    CHECK(warehouse->is_claimed("one"));
+    CHECK_FALSE(other->is_claimed("one"));
+    CHECK_FALSE(warehouse->claim("one"));
+    CHECK(warehouse->claim("two"));
+    other.reset();
+    support::wait_until("the claim is free", [&] { return warehouse->claim("one"); });
 }
 
 }  // namespace

@@ -2,6 +2,20 @@
 
 using namespace support;
 
+namespace {
+
+/// A server keeps a file while its engine or a reader still needs it, so this may take several tries.
+void purge_log(MysqlDatabase& source) {
+    source.run("FLUSH BINARY LOGS");
+    const std::string newest = *source.rows("SHOW BINARY LOGS").back().at(0);
+    wait_until("the old files are purged", [&] {
+        source.run("DO SLEEP(0.1); FLUSH BINARY LOGS; PURGE BINARY LOGS TO " + literal(newest));
+        return source.rows("SHOW BINARY LOGS").front().at(0) == newest;
+    });
+}
+
+}  // namespace
+
 TEST_CASE_METHOD(FollowedSite, "follow makes a version of each change that polling would miss, dated by its commit") {
     start_following();
     stop_following();
@@ -43,6 +57,27 @@ TEST_CASE_METHOD(FollowedSite, "follow keeps a history table's purged, deleted a
     audit(*this, {"verify", "--strict"});
 }
 
+TEST_CASE_METHOD(FollowedSite, "values from the binlog are stored as sync stores them, in widened columns too") {
+    source.run(R"(CREATE TABLE odd (id INT PRIMARY KEY, d DATETIME(6), s TIMESTAMP(3) NULL, span TIME(1), bits BIT(64),
+        n DECIMAL(65,30), f FLOAT, gbk VARCHAR(9) CHARACTER SET gbk, e ENUM('', '是'), j JSON, b BINARY(4), t TEXT,
+        was_text TEXT, secret TEXT))");
+    describe("odd", R"({"exclude": ["secret"]})");
+    sync();
+    source.run("ALTER TABLE odd MODIFY was_text DECIMAL(6,2)");
+    start_following("odd");
+    await("it has the new type", [&] { return warehouse.count("_gm_schemas WHERE version = 2") == 1; });
+    source.run(R"(INSERT INTO odd VALUES (1, '2026-00-15', '2026-03-01 08:00:00.5', '-838:59:59', 18446744073709551615,
+        1 / 3, 1.2345678, '观远', '是', '{"b": 1.10, "a": [null, "图"]}', x'00FF', CONCAT('a', CHAR(0), '😀'), 1.5, 'hunter2');
+        UPDATE odd SET secret = 'hunter3'; UPDATE odd SET id = 2)");
+    await("the rows are there", [&] { return warehouse.count("odd WHERE id = 2") == 1; });
+    stop_following();
+
+    CHECK(warehouse.list("SELECT was_text FROM odd_zip") == Strings{"1.50", "1.50"});
+    CHECK_FALSE(warehouse_holds("hunter"));
+    expect_mirror("odd", {"secret", "was_text"});
+    expect_idle("odd", {"--full"});
+}
+
 TEST_CASE_METHOD(FollowedSite, "rows from before and after an ALTER TABLE are read with the columns of their time") {
     start_following();
     stop_following();
@@ -82,11 +117,15 @@ TEST_CASE_METHOD(FollowedSite, "tables that are created, dropped or broken do no
     source.run("DROP TABLE late");
     await("the drop is an event", [&] { return kinds_of(events_of(*this, "late")) == "TABLE_CREATE c TABLE_DROP"; });
 
+    describe("slip", "{");
     warehouse.run("ALTER TABLE mislaid RENAME TO broken_zip");
-    await_mirror("broken");
+    await("it has had another try, on a busy server", [&] {
+        source.run("UPDATE note SET body = UUID() WHERE id = 1");
+        return warehouse.count("broken") == 1;
+    });
     CHECK(warehouse.count("broken_zip") == 2);
     CHECK(warehouse.count("late") == 1);
-    CHECK_THAT(stop_following().err, Contains("error: broken:") && Contains("error: late:"));
+    CHECK_THAT(stop_following().err, Contains("error: broken:") && Contains("error: late:") && Contains("slip.json"));
 }
 
 TEST_CASE_METHOD(FollowedSite, "comparisons find what the binlog hides") {
@@ -124,20 +163,24 @@ TEST_CASE_METHOD(FollowedSite, "follow outlasts a restart of the source, and a p
     CHECK(bodies_of(1) == Strings{"note 1", "a", "b"});
     CHECK_THAT(stop_following().err, Contains("trying again"));
 
-    source.run(
-        "UPDATE note SET body = 'unseen' WHERE id = 1; FLUSH BINARY LOGS; UPDATE note SET body = 'c' WHERE id = 1");
-    const std::string newest = *source.rows("SHOW BINARY LOGS").back().at(0);
-    wait_until("the old files are purged", [&] {
-        source.run("FLUSH BINARY LOGS; PURGE BINARY LOGS TO " + literal(newest));
-        std::this_thread::sleep_for(100ms);
-        return source.rows("SHOW BINARY LOGS").front().at(0) == newest;
-    });
+    source.run("UPDATE note SET body = 'unseen' WHERE id = 1; UPDATE note SET body = 'c' WHERE id = 1");
+    purge_log(source);
     start_following();
     await_mirror();
     source.run("UPDATE note SET body = 'd' WHERE id = 1");
     await_mirror();
     CHECK(bodies_of(1) == Strings{"note 1", "a", "b", "c", "d"});
     CHECK_THAT(stop_following().err, Contains("compared whole"));
+}
+
+TEST_CASE_METHOD(FollowedSite, "a log that is purged while follow is held up is not taken for a dropped table") {
+    start_following();
+    follower->signal(SIGSTOP);
+    source.run("ALTER TABLE note ADD n INT; UPDATE note SET n = 1");
+    purge_log(source);
+    follower->signal(SIGCONT);
+    await_mirror();
+    CHECK_THAT(kinds_of(events_of(*this, "note")), !Contains("TABLE_DROP"));
 }
 
 TEST_CASE_METHOD(FollowedSite, "a transaction of any size is applied whole, in flat memory", "[memory]") {
@@ -158,7 +201,7 @@ TEST_CASE_METHOD(FollowedSite, "follow says what stands in its way, and writes n
     CHECK(warehouse.tables().empty());
 
     start_following();
-    const Outcome second = gmsync({"follow"});
+    const Outcome second = gmsync({"follow", "--lock-wait", "0"});
     CHECK(second.exit_code == 4);
     CHECK_THAT(second.err, Contains("another `gmsync follow`"));
 }

@@ -1,6 +1,7 @@
 #include <atomic>
 #include <future>
 #include <random>
+#include <set>
 
 #include "scenario/followed_site.hpp"
 
@@ -59,8 +60,15 @@ private:
     std::future<void> done_;
 };
 
+/// MySQL has GTIDs only if it is asked to; the other scenarios go without.
+MysqlServer& server_with_gtids() {
+    static MysqlServer server({"--log-bin=binlog", "--server-id=1", "--binlog-format=ROW", "--sync-binlog=0",
+                               "--loose-gtid-mode=ON", "--loose-enforce-gtid-consistency=ON"});
+    return server;
+}
+
 struct BusySite : FollowedSite {
-    BusySite() {
+    BusySite() : FollowedSite(server_with_gtids()) {
         source.run("CREATE TABLE tally (n INT)");
         // Comparisons run all the while, and must neither add a version nor take one.
         for (const char* table : {"note", "tally"}) describe(table, R"({"events": true, "full_every": "1s"})");
@@ -93,9 +101,6 @@ TEST_CASE_METHOD(BusySite, "follow, killed at random, ends with exactly one vers
         std::this_thread::sleep_for(std::chrono::milliseconds(random() % 900));
         follower->signal(SIGKILL);
         REQUIRE(follower->wait().exit_code == 128 + SIGKILL);
-        // PostgreSQL frees the claim of a client that was killed only once it notices.
-        wait_until("its claims are free",
-                   [&] { return entry_of(audit(*this, {"status"}), "note").at("following") == false; });
         follower.emplace(command({"follow"}));
         if (kill == 5) source.run("ALTER TABLE note COMMENT 'altered'");
     }
@@ -138,4 +143,37 @@ TEST_CASE_METHOD(BusySite, "a sync that overtakes follow may cost versions, but 
         }
     }
     expect_all_sound();
+}
+
+TEST_CASE_METHOD(FollowedSite, "comparisons under a stream of commits neither double a row nor turn one back") {
+    std::string writes;
+    for (const std::string engine : {"InnoDB", "MyISAM"}) {
+        source.run(
+            fmt::format("CREATE TABLE keyed_{0} (id INT PRIMARY KEY, n INT) ENGINE = {0}; CREATE TABLE loose_{0} (n "
+                        "INT) ENGINE = {0};"
+                        "INSERT INTO keyed_{0} SELECT n, 0 FROM {1}",
+                        engine, numbers(0, 99)));
+        describe("keyed_" + engine, R"({"full_every": "1s"})");
+        describe("loose_" + engine, R"({"full_every": "1s", "kind": "history"})");
+        writes += fmt::format("UPDATE keyed_{0} SET n = n + 1 WHERE id = @n % 100; INSERT INTO loose_{0} VALUES (@n);",
+                              engine);
+    }
+    start_following();
+    const auto comparisons = [&] {
+        return std::stoi(
+            warehouse.value("SELECT MIN(n) FROM (SELECT COUNT(*) AS n FROM _gm_runs WHERE mode IN ('first', 'full') "
+                            "AND table_name <> 'note' GROUP BY table_name) AS counts"));
+    };
+    int rounds = 0;
+    for (const int enough = comparisons() + 3; rounds < 20'000 && (rounds % 20 != 0 || comparisons() < enough);
+         ++rounds) {
+        source.run(fmt::format("SET @n = {}; {} DO SLEEP(IF(@n % 10 = 0, 0.1, 0.003))", rounds, writes));
+    }
+    for (const std::string engine : {"InnoDB", "MyISAM"}) {
+        CAPTURE(engine);
+        await_mirror("keyed_" + engine);
+        await_mirror("loose_" + engine);
+        CHECK(warehouse.count(warehouse.quoted("keyed_" + engine + "_zip")) == 100 + rounds);
+        CHECK(warehouse.count(warehouse.quoted("loose_" + engine)) == rounds);
+    }
 }

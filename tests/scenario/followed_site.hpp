@@ -14,7 +14,7 @@ inline MysqlServer& logging_server() {
 
 /// A site whose account may read the binlog, with a `note` table that records events.
 struct FollowedSite : Site {
-    FollowedSite() : Site(logging_server()) {
+    explicit FollowedSite(MysqlServer& server = logging_server()) : Site(server) {
         source.run(fmt::format("GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO '{}'@'127.0.0.1'", reader));
         create_notes(*this);
         describe("note", R"({"cursor": "utime", "events": true})");

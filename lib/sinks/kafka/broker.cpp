@@ -21,6 +21,7 @@ public:
         endpoint_.properties.insert({{"client.id", "gmsync"},
                                      {"message.timeout.ms", "30000"},
                                      {"message.max.bytes", "1000000000"},
+                                     {"topic.metadata.propagation.max.ms", "10000"},
                                      {"partitioner", "murmur2_random"},
                                      {"queue.buffering.max.kbytes", "1048576"}});
         endpoint_.properties["bootstrap.servers"] = endpoint_.brokers;

@@ -22,10 +22,10 @@ class MysqlSnapshot final : public Snapshot {
 public:
     MysqlSnapshot(Connection& connection, const std::string& table) : transaction_{connection} {
         // The empty read takes the table's metadata lock, so that the catalog stays true. InnoDB fixes the snapshot
-        // only at the first real read, after that: a table that was swapped in meanwhile cannot look half empty.
-        const std::vector<Result> results =
-            connection.query(fmt::format("START TRANSACTION READ ONLY; SELECT 1 FROM {} LIMIT 0; {}; {}",
-                                         quote_name(table), clock_query, catalog_queries({&table, 1})));
+        // only at the first real read, which comes last: a table that was swapped in meanwhile cannot look half empty.
+        const std::vector<Result> results = connection.query(
+            fmt::format("START TRANSACTION READ ONLY; SELECT 1 FROM {0} LIMIT 0; {1}; {2}; SELECT 1 FROM {0} LIMIT 1",
+                        quote_name(table), clock_query, catalog_queries({&table, 1})));
         clock_ = read_clock(results.at(1));
         schema_ = read_catalog({&table, 1}, std::span(results).subspan(2)).front();
         if (schema_.columns.empty()) {

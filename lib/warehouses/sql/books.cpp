@@ -200,11 +200,9 @@ void write_bookmark(Link& link, const Bookmark& bookmark) {
            " ON CONFLICT (kind, reader, table_name) DO UPDATE SET reached = excluded.reached");
 }
 
-void mask_messages(Link& link, const std::string& table, const std::function<bool(std::string&)>& mask) {
-    for (TextRow& row : link.query({"SELECT error, warnings, run_id FROM _gm_runs WHERE table_name = :1 AND "
-                                    "(error IS NOT NULL OR warnings <> '[]')",
-                                    {table},
-                                    3})) {
+void mask_messages(Link& link, const std::function<bool(std::string&)>& mask) {
+    for (TextRow& row : link.query(
+             {"SELECT error, warnings, run_id FROM _gm_runs WHERE error IS NOT NULL OR warnings <> '[]'", {}, 3})) {
         std::vector<Warning> warnings = parse_warnings(*row[1]);
         bool masked = row[0] && mask(*row[0]);
         for (Warning& warning : warnings) masked = mask(warning.message) || masked;

@@ -28,6 +28,6 @@ void write_gap(const Database& database, const std::string& table, const Gap& ga
 void replace_gaps(const Database& database, const std::string& table, std::span<const Gap> gaps);
 void write_upkeep(const Database& database, const std::string& table, const UpkeepRecord& record);
 void write_bookmark(Link& link, const Bookmark& bookmark);
-void mask_messages(Link& link, const std::string& table, const std::function<bool(std::string&)>& mask);
+void mask_messages(Link& link, const std::function<bool(std::string&)>& mask);
 
 }  // namespace gmsync::sql

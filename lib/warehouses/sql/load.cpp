@@ -143,9 +143,6 @@ public:
     std::int64_t compact_events(std::int64_t first, std::int64_t last) override {
         return sql::compact_events(database_.link, layout_.table, first, last);
     }
-    void mask_messages(const std::function<bool(std::string&)>& mask) override {
-        sql::mask_messages(database_.link, layout_.table, mask);
-    }
 
     std::vector<Warning> warnings() override {
         std::vector<Warning> all = warnings_;

@@ -112,6 +112,12 @@ public:
         return std::make_unique<SqlWhole>(made, std::move(transaction));
     }
 
+    void mask_messages(const std::function<bool(std::string&)>& mask, Duration lock_wait) override {
+        Transaction transaction(database().link, books_lock, lock_wait);
+        sql::mask_messages(*link_, mask);
+        transaction.commit();
+    }
+
     void scrub(std::span<const Layout> tables, Duration lock_wait) override {
         std::vector<std::string> all{"_gm_events", "_gm_runs"};
         for (const Layout& layout : tables) {
