@@ -69,6 +69,7 @@ measure_lag() {
     results[$warehouse lag]=$("${mysql[@]}" tasks -e 'SELECT n, at FROM sent ORDER BY n' |
         awk -v held="$rows" 'NR == FNR { at[NR] = $1; has[NR] = $2 - held; next } { while (has[poll] < $1) poll++; print at[poll] - $2 }' "$work/seen" - |
         sort -g | awk -v peak="$peak" '{ lag[NR] = $1 } END { printf "%.2f s, %.2f s; %d MiB", lag[int(NR / 2)], lag[int(NR * 0.99)], peak }')
+    echo "$warehouse lag: ${results[$warehouse lag]}" >&2
 }
 
 # measure_backlog NAME CHANGES COUNTER ITS_END COMMAND...
@@ -79,6 +80,7 @@ measure_backlog() {
     results[$warehouse $1]=$(awk "BEGIN { printf \"%d\", $2 / ($EPOCHREALTIME - $start) }")
     stop_follower
     results[$warehouse $1]+=" a second; $peak MiB"
+    echo "$warehouse $1: ${results[$warehouse $1]}" >&2
 }
 
 make_tasks tasks "$rows"
@@ -95,7 +97,7 @@ for warehouse in sqlite postgres; do
     load_and_follow "${history[@]}"
     stop_follower
     "${mysql[@]}" --delimiter=// tasks -e "FOR n IN 1 .. $((2 * backlog / 100)) DO INSERT INTO task_status
-        SELECT MD5(RAND()), dom_id, u_id, task_type, task_state, object_name, task_param, row_count, NOW(), NULL, NULL, NOW()
+        SELECT MD5(UUID()), dom_id, u_id, task_type, task_state, object_name, task_param, row_count, NOW(), NULL, NULL, NOW()
         FROM task_status LIMIT 100; END FOR //"
     measure_backlog inserts "$((2 * backlog))" last_row_id "$((rows + 2 * backlog))" "${history[@]}"
     "${mysql[@]}" tasks -e 'DELETE FROM task_status WHERE running_time IS NULL'

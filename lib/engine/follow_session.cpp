@@ -213,8 +213,10 @@ void FollowSession::commit(Member& member) {
 }
 
 void FollowSession::compare(Member& member, const std::optional<LogPosition>& from) {
+    // Its last commit has just failed, and a comparison would skip the changes that were in it.
+    if (member.is_resting) return;
     const auto started = Ticker::now();
-    member.is_joined = member.is_resting = false;
+    member.is_joined = false;
     guarded(member, [&] {
         TableResult result;
         try {
