@@ -11,9 +11,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Changes gather for this long, or up to this size in a backlog, as a commit costs far more than a row.
+/// A commit costs far more than a row, so changes gather for this long; in a backlog longer, and on disk.
 constexpr auto gathering_time = 100ms;
-constexpr std::size_t gathering_bytes = std::size_t{6} << 20U;
+constexpr std::size_t gathering_bytes = std::size_t{64} << 20U;
 constexpr auto probe_period = 5s;
 /// In a long backlog the quiet tables commit this often all the same, which keeps cron from taking them over.
 constexpr auto longest_probe = 60s;
@@ -151,7 +151,7 @@ void FollowSession::between_transactions(bool is_idle) {
     const auto now = Ticker::now();
     const bool is_current = is_idle || source_now() - reached_.time < 2s;
     if (waiting_bytes_ >= gathering_bytes ||
-        (waiting_bytes_ > 0 && now - committed_at_ >= (is_current ? 1 : 10) * gathering_time))
+        (waiting_bytes_ > 0 && now - committed_at_ >= (is_current ? 1 : 20) * gathering_time))
         commit_waiting_rows();
 
     const auto has_rested = [&](const Member& member) {

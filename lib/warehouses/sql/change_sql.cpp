@@ -53,10 +53,15 @@ public:
     [[nodiscard]] Statements reprint_rows(const std::string& staged) const {
         const std::vector<Field> fields = row_fields(layout_);
         const auto print = std::span(fields).subspan(2);
+        // Any other op has set the content's print, and only a history row has more that can change under one key.
+        const std::string candidates = layout_.is_history()
+                                           ? staged
+                                           : fmt::format("{} AND (s._gm_op = {} OR s._gm_held <> s._gm_key)", staged,
+                                                         static_cast<int>(Op::Reprint));
         std::vector<std::string> differences;
         for (const Field& field : print) differences.push_back(fmt::format("t.{0} IS DISTINCT FROM s.{0}", field.name));
         return {update_from_stage(assignments(print, print, "s"),
-                                  fmt::format("{} AND ({})", staged, join(differences, " OR ")))};
+                                  fmt::format("{} AND ({})", candidates, join(differences, " OR ")))};
     }
 
     [[nodiscard]] Statements remove_rows(const std::string& staged) const {
