@@ -224,8 +224,8 @@ TEST_CASE_METHOD(LoggedValues, "JSON is logged as the server prints it") {
          "'[1.0, -0.0, 0.0, 1e2, 1e14, 1e15, 1e-15, 1e-16, 1234567890123456.7, 5e-324]'",
          R"('"\\" \\\\ / \\b \\f \\n \\r \\t \\u0000 \\u001f \\u007f \\u2028"')",
          "JSON_ARRAY(REPEAT('x', 70000), 70000, -70000, 5, TRUE, JSON_OBJECT('k', REPEAT('y', 70000), 'n', 70000))",
-         "JSON_ARRAY(1.50, -0.001, 0.00, 100, 12345678901234567890.123456789, CAST(5 AS UNSIGNED), CAST(7 AS "
-         "DECIMAL(20,0)))",
+         "JSON_ARRAY(1.50, -0.001, 0.00, 100, 12345678901234567890.123456789)",
+         "JSON_ARRAY(CAST(5 AS UNSIGNED), CAST(7 AS DECIMAL(20,0)))",
          "JSON_ARRAY(DATE'2026-03-01', TIME'-100:02:03.5', TIMESTAMP'2026-03-01 08:00:00')"});
     if (is_mariadb) return;
     check_type("JSON", random_doubles("'[?]'"));
