@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # Where the time of the heaviest runs goes, told by their statements, and how busy the whole machine is meanwhile.
+# Above two million rows, which are loaded in pages, it leaves out the master table.
 
 # The time, and the hundredths of a second that all cores together have worked.
 mark() {
@@ -14,9 +15,9 @@ profile() {
     sync
     {
         mark
-        "${@:2}" --verbose 2>&1 | grep --line-buffered -oE '^warehouse> (CREATE INDEX IF|INSERT INTO _gm_tables)' | {
+        "${@:2}" --verbose 2>&1 | grep --line-buffered -oE '^warehouse> (CREATE INDEX IF|INSERT INTO _gm_runs)' | {
             read -r line && mark
-            [[ $line == *_gm_tables ]] || read -r line
+            [[ $line == *_gm_runs ]] || read -r line
             mark && cat >/dev/null
         }
         mark
@@ -33,6 +34,7 @@ for warehouse in sqlite postgres; do
     use tasks
     empty_warehouse
     profile 'first load, history' "${history[@]}" sync
+    ((rows <= 2000000)) || continue
     empty_warehouse
     profile 'first load, master with zipper' "${master[@]}" sync
     change_one_percent

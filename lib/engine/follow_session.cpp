@@ -75,10 +75,10 @@ void FollowSession::open_stream() {
         if (member.is_resting || position == nullptr) continue;
         const auto [entry, is_new] = tried.try_emplace(*position);
         if (is_new) entry->second = why_lost(log_, *position);
-        if (entry->second) {
+        if (const std::optional<Error>& cause = member.record.dead_end ? member.record.dead_end : entry->second) {
             scene_.ports.on_warning(
                 fmt::format("{}: {}; it is compared whole, and what came and went meanwhile is missed",
-                            member.table.name(), entry->second->what()));
+                            member.table.name(), cause->what()));
             member.table.lose_position();
         } else if (log_.covers(reached_.position, *position)) {
             reached_.position = *position;
@@ -90,12 +90,26 @@ void FollowSession::open_stream() {
 
 void FollowSession::run() {
     while (!scene_.ports.should_stop() && !is_outdated_) {
-        const std::optional<LogEntry> entry = stream_->next(waiting_bytes_ > 0 || !is_announced_ ? 10ms : 200ms);
+        const std::optional<LogEntry> entry = next_entry();
         if (entry) std::visit([&](const auto& taken) { take(taken); }, *entry);
-        if (is_in_transaction_) continue;
+        if (is_in_transaction_ || is_outdated_) continue;
         between_transactions(!entry);
     }
     commit_waiting_rows();
+}
+
+std::optional<LogEntry> FollowSession::next_entry() {
+    try {
+        return stream_->next(waiting_bytes_ > 0 || !is_announced_ ? 10ms : 200ms);
+    } catch (const Error& error) {
+        if (error.fault() != Fault::Absent || std::ranges::none_of(members_, &Member::is_joined)) throw;
+        // A new session from the same places would only get as far.
+        for (Member& member : members_) {
+            if (member.is_joined) member.record.dead_end = error;
+        }
+        is_outdated_ = true;
+        return std::nullopt;
+    }
 }
 
 Instant FollowSession::source_now() const {
@@ -228,6 +242,7 @@ void FollowSession::compare(Member& member, const std::optional<LogPosition>& fr
         member.record.chosen.in_source = member.record.chosen.in_warehouse = true;
         member.record.total.counts += result.counts;
         member.record.recover();
+        member.record.dead_end.reset();
         if (result.error) member.record.total.fail(*result.error);
         scene_.ports.on_result(result);
         // Comparisons get at most half of the time, however many are asked for.

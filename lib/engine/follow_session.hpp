@@ -14,6 +14,8 @@ struct FollowRecord {
     TableResult total;
     Ticker::time_point resting_until;  ///< after a failure
     Duration rest{0};
+    /// Why the log could not be read on from its place, although it could be opened there.
+    std::optional<Error> dead_end;
 
     void recover() {
         rest = {};
@@ -43,6 +45,7 @@ private:
 
     void await_claim(const std::string& table) const;
     void open_stream();
+    std::optional<LogEntry> next_entry();
     void take(const LoggedRows& rows);
     void take(const LogCommit& commit);
     void join_tables();

@@ -183,6 +183,22 @@ TEST_CASE_METHOD(FollowedSite, "a log that is purged while follow is held up is 
     CHECK_THAT(kinds_of(events_of(*this, "note")), !Contains("TABLE_DROP"));
 }
 
+TEST_CASE_METHOD(FollowedSite, "follow applies a damaged log up to the damage, and gets past it by comparing") {
+    start_following();
+    stop_following();
+    source.run("UPDATE note SET body = 'sound' WHERE id = 1; UPDATE note SET body = 'bit rot' WHERE id = 1");
+    const std::string file = source.value("SELECT @@datadir") + "/" + *source.rows("SHOW BINARY LOGS").back().at(0);
+    source.run("FLUSH BINARY LOGS");
+    std::string bytes = read_file(file);
+    bytes.at(bytes.rfind("bit rot")) = 'f';
+    write_file(file, bytes);
+
+    start_following();
+    await_mirror();
+    CHECK(bodies_of(1) == Strings{"note 1", "sound", "bit rot"});
+    CHECK_THAT(stop_following().err, Contains("compared whole"));
+}
+
 TEST_CASE_METHOD(FollowedSite, "a transaction of any size is applied whole, in flat memory", "[memory]") {
     describe("note", R"({"zipper": false})");
     start_following();
