@@ -10,6 +10,11 @@ add_subdirectory(fuzz)
 
 set(GMSYNC_TEST_MYSQL_SERVERS "" CACHE STRING "MySQL servers to run the scenarios against too, as VERSION=/path/to/mysqld;…")
 
+# What these show does not depend on the source's server, so they run on MariaDB alone.
+set(on_one_server bad_input choosing_tables made_up_events mass_deletes output repair settings sqlite_source status
+                  zipper_merge zipper_model zipper_questions zipper_recipes zipper_views)
+list(TRANSFORM on_one_server APPEND _test)
+
 # Makes folder NAME the executable NAME_tests. With PRODUCT libraries it tests those; without, the gmsync binary.
 # Each file is one ctest test: files run side by side, and each starts its servers once.
 function(gmsync_tests name)
@@ -31,6 +36,9 @@ function(gmsync_tests name)
         set(command ${name}_tests --filenames-as-tags "[#${stem}]${test_filter}")
         add_test(NAME ${name}/${stem} COMMAND ${command})
         set_tests_properties(${name}/${stem} PROPERTIES LABELS ${name} TIMEOUT 900)
+        if(stem IN_LIST on_one_server)
+            continue()
+        endif()
         # On MariaDB a scenario runs into every warehouse; the other servers take turns.
         set(warehouses sqlite postgres)
         foreach(server IN LISTS with_SERVERS)
