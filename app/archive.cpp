@@ -122,8 +122,11 @@ Command erase_command() {
         }
         const Masker masker(values);
         for (const Bookmark& bookmark : job.warehouse.bookmarks()) {
-            const std::string reader = fmt::format("{} {}", name_of(bookmark.kind), bookmark.reader);
-            if (std::ranges::count(report.readers, reader) == 0) report.readers.push_back(reader);
+            if (bookmark.kind == ReaderKind::Mirror) {
+                report.mirrors.insert(bookmark.reader);
+            } else {
+                report.readers.insert(fmt::format("{} {}", name_of(bookmark.kind), bookmark.reader));
+            }
         }
         return erase_from_archive(job, masker);
     };

@@ -1,115 +1,58 @@
-#include <algorithm>
-#include <set>
+#include "app/export.hpp"
 
-#include "app/arguments.hpp"
 #include "app/outcome.hpp"
 #include "app/registry.hpp"
-#include "app/stopping.hpp"
-#include "config/kafka_url.hpp"
-#include "engine/topics.hpp"
-#include "model/text.hpp"
-#include "report/event_lines.hpp"
+#include "config/destination_url.hpp"
+#include "engine/export.hpp"
 #include "report/export_report.hpp"
+#include "sinks/parquet/ddl.hpp"
 
 namespace gmsync {
 namespace {
 
-struct ExportFlags {
-    SelectionFlags selection;
-    std::optional<std::string> to;
-    bool follow = false;
-    bool restart = false;
-};
+void require_fitting_flags(const ExportFlags& flags, const Destination& destination) {
+    const bool is_kafka = std::holds_alternative<KafkaEndpoint>(destination);
+    if (flags.follow && !is_kafka)
+        throw Error(Fault::Usage, "--follow is for Kafka; run this export from cron, after sync");
+    if (flags.daily && is_kafka) throw Error(Fault::Usage, "--daily is for Parquet and ClickHouse; Kafka gets events");
+    if (flags.ddl && !std::holds_alternative<LakeEndpoint>(destination))
+        throw Error(Fault::Usage, "--ddl is for a lake; give --to parquet:DIR");
+    if (flags.ddl && flags.restart) throw Error(Fault::Usage, "--ddl only prints; run it without --restart");
+    if (!flags.ddl && (flags.dialect || flags.location))
+        throw Error(Fault::Usage, "--dialect and --location go with --ddl; add that");
+}
 
-class KafkaExport {
-public:
-    KafkaExport(const Context& context, const ExportFlags& flags, const KafkaEndpoint& endpoint)
-        : context_(context),
-          selection_(flags.selection.selection()),
-          from_(flags.restart ? std::optional<std::int64_t>(1) : std::nullopt),
-          bookmark_{ReaderKind::Export, endpoint.address()},
-          broker_(open_broker(endpoint)),
-          warehouse_(context.existing_warehouse()) {}
+ExportRequest export_request(const Context& context, const ExportFlags& flags) {
+    return {flags.selection.selection(), flags.daily, flags.restart, context.lock_wait(), context.progress()};
+}
 
-    /// A table that fails does not stop the others, unless the brokers are away. Returns that outage.
-    std::optional<Error> send_new_events() {
-        std::optional<Error> outage;
-        for (const TableState& state : choose_held_tables(selection_, warehouse_->tables())) {
-            const std::string& table = state.layout.table;
-            const bool is_new = !readers_.contains(table);
-            TopicReader& reader =
-                readers_.try_emplace(table, *warehouse_, table, bookmark_, from_, context_.lock_wait()).first->second;
-            if (is_new) results_.push_back({table, broker_->topic_of(table)});
-            TopicExport& result = *std::ranges::find(results_, table, &TopicExport::table);
-            if (is_new && !selection_.tables.empty() && state.topic.rows != Topic::Rows::Current)
-                result.warnings.push_back(
-                    {WarningCode::Events,
-                     fmt::format("its row events are off; set \"events\": true in {}.json", table)});
-            // Each try sends again what precedes the event that was refused.
-            if (std::chrono::steady_clock::now() < next_tries_[table]) continue;
-            result.error = outage;
-            if (!outage && reader.position() != state.topic.last) send(reader, result);
-            result.offset = reader.position();
-            if (result.error && result.error->fault() == Fault::Unreachable) outage = result.error;
-        }
-        return outage;
-    }
-
-    [[nodiscard]] std::span<TopicExport> results() { return results_; }
-
-private:
-    void send(TopicReader& reader, TopicExport& result) {
-        const auto deliver = [&](const EventPage& page) {
-            for (const Event& event : page.events) {
-                const EventText text = event_text(event, page.table, page.binding, page.schemas);
-                broker_->send(page.table, text.key, text.json);
-            }
-            broker_->flush();
-            result.events += std::ssize(page.events);
-        };
-        try {
-            reader.catch_up(deliver, [&](const std::string& message) {
-                result.warnings.push_back({WarningCode::Events, message});
-            });
-        } catch (const Error& error) {
-            result.error = error;
-            if (error.fault() == Fault::Failed)
-                next_tries_[result.table] = std::chrono::steady_clock::now() + std::chrono::minutes(5);
-        }
-    }
-
-    const Context& context_;
-    Selection selection_;
-    std::optional<std::int64_t> from_;
-    Bookmark bookmark_;
-    std::unique_ptr<Broker> broker_;
-    std::unique_ptr<Warehouse> warehouse_;
-    std::map<std::string, TopicReader> readers_;
-    std::map<std::string, std::chrono::steady_clock::time_point> next_tries_;
-    std::vector<TopicExport> results_;
-};
+ExitCode print_ddl(const Context& context, const ExportFlags& flags, const LakeEndpoint& lake) {
+    const auto dialect = from_name<parquet::DdlDialect>(flags.dialect.value_or("hive"));
+    if (!dialect) throw Error(Fault::Usage, "--dialect must be hive or spark");
+    const std::vector<Dataset> datasets = chosen_datasets(export_request(context, flags), *context.existing_warehouse(),
+                                                          *open_sink(lake, {}), parquet::lake_limits);
+    const std::string ddl =
+        parquet::external_tables(datasets, flags.location.value_or("file://" + lake.folder.string()), *dialect);
+    context.console().print(context.flags().json ? ddl_json(lake.address(), ddl) : ddl);
+    return ExitCode::Done;
+}
 
 ExitCode run_export(const Context& context, const ExportFlags& flags) {
-    const KafkaEndpoint endpoint = parse_kafka_url(required(flags.to, "--to"), "--to", Surroundings::of_this_process());
-    KafkaExport job(context, flags, endpoint);
-    if (flags.follow) {
-        std::set<std::string> told;
-        repeat_until_stopped(context.console(), [&] {
-            if (const auto outage = job.send_new_events()) throw Error(*outage);
-            for (TopicExport& table : job.results()) {
-                const bool is_news = !table.error || told.insert(table.table + table.error->what()).second;
-                if (is_news) tell_problems<TopicExport>(context, {&table, 1});
-                table.warnings.clear();
-            }
-        });
-    } else {
-        job.send_new_events();
-        tell_problems<TopicExport>(context, job.results());
-    }
-    const ExitCode outcome = flags.follow ? ExitCode::Done : outcome_of_errors<TopicExport>(job.results());
+    const Destination destination =
+        parse_destination(required(flags.to, "--to"), "--to", Surroundings::of_this_process());
+    require_fitting_flags(flags, destination);
+    if (const auto* kafka = std::get_if<KafkaEndpoint>(&destination)) return export_events(context, flags, *kafka);
+    if (flags.ddl) return print_ddl(context, flags, std::get<LakeEndpoint>(destination));
+
+    const auto sink = open_sink(destination, context.trace("destination"));
+    const auto warehouse = context.existing_warehouse();
+    const std::vector<TableExport> tables =
+        export_tables(export_request(context, flags), *warehouse, *context.warehouse(), *sink);
+    tell_problems<TableExport>(context, tables);
+    const ExitCode outcome = outcome_of_errors<TableExport>(tables);
     context.present(
-        outcome, [&] { return export_text(endpoint.address(), job.results()); },
-        [&] { return export_json(endpoint.address(), job.results()); });
+        outcome, [&] { return export_text(sink->address(), tables); },
+        [&] { return export_json(sink->address(), tables); });
     return outcome;
 }
 
@@ -118,15 +61,22 @@ ExitCode run_export(const Context& context, const ExportFlags& flags) {
 Command export_command() {
     const auto flags = std::make_shared<ExportFlags>();
     return {
-        "export", "Send each table's new events to a Kafka topic; needs no source",
-        "  gmsync export --to 'kafka://k1:9092,k2:9092?prefix=guandata'\n"
-        "  GMSYNC_TO_PASSWORD=... gmsync export --follow --table user \\\n"
-        "      --to 'kafka://me@k1:9093?security.protocol=SASL_SSL&sasl.mechanism=PLAIN'",
-        std::vector<Option>{{"--to", "URL", "kafka://host:9092?prefix=NAME, and librdkafka's properties", &flags->to}} +
+        "export", "Keep a Parquet lake, a ClickHouse cluster or Kafka topics up to date; needs no source",
+        "  gmsync export --to parquet:/data/lake --daily\n"
+        "  gmsync export --to parquet:/data/lake --ddl --dialect spark > tables.sql\n"
+        "  GMSYNC_TO_PASSWORD=... gmsync export --to 'clickhouse://me@ch1:8123/ods?cluster=main'\n"
+        "  gmsync export --follow --to 'kafka://k1:9092,k2:9092?prefix=guandata'",
+        std::vector<Option>{
+            {"--to", "URL", "parquet:DIR, clickhouse://user@host:8123/db or kafka://host:9092", &flags->to}} +
             flags->selection.held_options() +
             std::vector<Option>{
-                {"--follow", "", "stay running, and send events as they come", &flags->follow},
-                {"--restart", "", "send everything again, as for a topic that was lost", &flags->restart}},
+                {"--daily", "", "also NAME_di and NAME_df, from now on", &flags->daily},
+                {"--ddl", "", "only print a lake's external tables, for Hive and Spark", &flags->ddl},
+                {"--dialect", "NAME", "with --ddl: hive (default), or spark for times without a zone", &flags->dialect},
+                {"--location", "URL", "with --ddl: where the cluster finds the lake, as hdfs://nn/lake",
+                 &flags->location},
+                {"--follow", "", "Kafka: stay running, and send events as they come", &flags->follow},
+                {"--restart", "", "send everything again, whatever the destination has", &flags->restart}},
         [flags](Context& context) { return run_export(context, *flags); }};
 }
 

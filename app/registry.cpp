@@ -1,6 +1,8 @@
 #include "app/registry.hpp"
 
+#include "sinks/clickhouse/sink.hpp"
 #include "sinks/kafka/broker.hpp"
+#include "sinks/parquet/sink.hpp"
 #include "sources/mysql/change_log.hpp"
 #include "sources/mysql/source.hpp"
 #include "sources/sqlite/source.hpp"
@@ -28,6 +30,12 @@ std::unique_ptr<ChangeLog> open_change_log(const Endpoint& endpoint, const SqlTr
 
 std::unique_ptr<Broker> open_broker(const KafkaEndpoint& endpoint) {
     return make_broker(endpoint);
+}
+
+std::unique_ptr<Sink> open_sink(const Destination& destination, const SqlTrace& trace) {
+    if (const auto* at = std::get_if<LakeEndpoint>(&destination)) return make_sink(*at);
+    if (const auto* at = std::get_if<ClickhouseEndpoint>(&destination)) return make_sink(*at, trace);
+    throw Error(Fault::Usage, "Kafka takes events, not tables; give a parquet: or clickhouse:// URL");
 }
 
 std::unique_ptr<Warehouse> open_scratch_warehouse() {

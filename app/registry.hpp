@@ -1,9 +1,10 @@
 #pragma once
 
-#include "model/endpoint.hpp"
+#include "model/destination.hpp"
 #include "model/observer.hpp"
 #include "ports/broker.hpp"
 #include "ports/change_log.hpp"
+#include "ports/sink.hpp"
 #include "ports/source.hpp"
 #include "ports/warehouse.hpp"
 
@@ -14,6 +15,7 @@ std::unique_ptr<Source> open_source(const Endpoint& endpoint, const SqlTrace& tr
 std::unique_ptr<Warehouse> open_warehouse(const Endpoint& endpoint, const SqlTrace& trace);
 std::unique_ptr<ChangeLog> open_change_log(const Endpoint& endpoint, const SqlTrace& trace);
 std::unique_ptr<Broker> open_broker(const KafkaEndpoint& endpoint);
+std::unique_ptr<Sink> open_sink(const Destination& destination, const SqlTrace& trace);
 /// An empty warehouse in memory.
 std::unique_ptr<Warehouse> open_scratch_warehouse();
 

@@ -86,8 +86,8 @@ std::vector<UpkeepResult> prune_archive(const UpkeepJob& job, Duration age) {
     return job.for_each_table([&](const TableState& state, UpkeepResult& result) {
         std::optional<Bookmark> slowest;
         for (const Bookmark& bookmark : job.warehouse.bookmarks()) {
-            if (bookmark.table == result.table && (!slowest || bookmark.position < slowest->position))
-                slowest = bookmark;
+            if (bookmark.kind == ReaderKind::Mirror || bookmark.table != result.table) continue;
+            if (!slowest || bookmark.position < slowest->position) slowest = bookmark;
         }
         job.open(state.layout.table, [&](TableReader& table, Load* load) {
             prune_table(table, load, age, zone, slowest, job.progress, result);

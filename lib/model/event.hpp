@@ -43,9 +43,13 @@ constexpr auto names(Topic::Rows /*tag*/) {
     return std::array{"never", "current", "lapsed"};
 }
 
-enum class ReaderKind { Consumer, Export };
+enum class ReaderKind {
+    Consumer,
+    Export,  ///< of events
+    Mirror,  ///< an export of tables, whose position is a seq and not an offset
+};
 constexpr auto names(ReaderKind /*tag*/) {
-    return std::array{"consumer", "export"};
+    return std::array{"consumer", "export", "mirror"};
 }
 
 /// How much of a table has been handed to someone.

@@ -62,6 +62,8 @@ struct Layout {
     [[nodiscard]] std::string increment_name() const { return name + "_di"; }
     [[nodiscard]] std::string daily_full_name() const { return name + "_df"; }
 
+    /// Whether the daily increment lists rows by the day of their birth, rather than versions.
+    [[nodiscard]] bool has_increment_of_rows() const { return is_history() && zipper != ZipperState::On; }
     /// The columns of the rows that a sync reads and writes, in their order there.
     [[nodiscard]] std::vector<ColumnId> live_columns() const;
     [[nodiscard]] std::vector<ColumnId> all_columns() const;
@@ -78,6 +80,7 @@ struct SchemaVersion {
     int version = 1;
     std::vector<std::string> changes;
     std::vector<Column> columns;
+    Instant since;
 };
 
 /// What a warehouse cannot take as a name.

@@ -20,11 +20,12 @@ enum class WarningCode {
     Retried,
     Mended,
     Backfill,
-    Events
+    Events,
+    Export
 };
 constexpr auto names(WarningCode /*tag*/) {
     return std::array{"gap",     "no_cursor", "schema_change", "renamed", "raw_value", "widening_blocked",
-                      "retried", "mended",    "backfill",      "events"};
+                      "retried", "mended",    "backfill",      "events",  "export"};
 }
 
 struct Warning {

@@ -77,6 +77,12 @@ struct Backup {
     bool operator==(const Backup&) const = default;
 };
 
+/// From one day to another, both included.
+struct DayRange {
+    WallTime first;
+    WallTime last;
+};
+
 /// All that the warehouse knows about a table, beside its rows.
 struct TableState {
     TableSpec spec;  ///< as last applied
@@ -102,6 +108,13 @@ struct TableState {
     [[nodiscard]] std::optional<WallTime> reaches_back_to() const {
         const std::optional<WallTime> seen = history_from ? history_from : zipper_since;
         return seen ? std::max(seen, layout.horizon) : seen;
+    }
+    /// The days of the daily full table.
+    [[nodiscard]] std::optional<DayRange> zipper_days() const {
+        if (!zipper_since) return std::nullopt;
+        const bool is_paused = layout.zipper != ZipperState::On && !zipper_pauses.empty();
+        return DayRange{start_of_day(*std::max(zipper_since, layout.horizon)),
+                        start_of_day(is_paused ? zipper_pauses.back().start : checkpoint.business_time)};
     }
 };
 

@@ -197,6 +197,15 @@ std::string short_hash(std::string_view text) {
     return fmt::format("{:08x}", static_cast<std::uint32_t>(XXH3_64bits(text.data(), text.size())));
 }
 
+std::string plain_name(std::string_view name, std::string_view marks) {
+    std::string plain;
+    for (const char c : name) {
+        const bool is_alphanumeric = (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+        plain += is_alphanumeric || marks.find(c) != std::string_view::npos ? c : '_';
+    }
+    return plain == name ? plain : plain + "_" + short_hash(name);
+}
+
 std::string to_hex(std::string_view bytes) {
     constexpr std::string_view digits = "0123456789abcdef";
     std::string out;

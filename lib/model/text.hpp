@@ -37,6 +37,9 @@ std::string count_of(std::int64_t number, std::string_view noun);
 
 /// Eight hex digits that stand for a text.
 std::string short_hash(std::string_view text);
+/// For a system that allows only ASCII letters, digits and `marks` in a name: any other byte becomes `_`, and the name
+/// then ends in a hash of the original.
+std::string plain_name(std::string_view name, std::string_view marks);
 std::string to_hex(std::string_view bytes);
 std::optional<std::string> from_hex(std::string_view digits);
 

@@ -160,6 +160,13 @@ std::string format_time(WallTime time) {
     return {text.data(), end};
 }
 
+std::string boundary_text(WallTime time) {
+    if (time == start_of_day(time)) return format_date(time);
+    std::string text = format_time(time);
+    if (text.ends_with(":00")) text.resize(text.size() - 3);
+    return text;
+}
+
 std::string format_offset(seconds offset) {
     const auto total = std::abs(offset.count());
     auto text = fmt::format("{}{:02}:{:02}", offset.count() < 0 ? '-' : '+', total / 3600, total / 60 % 60);

@@ -29,6 +29,8 @@ std::optional<IsoTime> parse_iso(std::string_view text);
 std::string format_date(WallTime time);
 /// `2026-03-01 08:00:00`, with a fraction only where there is one.
 std::string format_time(WallTime time);
+/// Without the parts that are zero at its end: where times are compared as text, midnight has to equal a bare date.
+std::string boundary_text(WallTime time);
 /// `+08:00`
 std::string format_offset(std::chrono::seconds offset);
 /// For people: `45 seconds`, `3 hours`, `1.5 days`.

@@ -8,13 +8,9 @@
 #include "model/change.hpp"
 #include "model/layout.hpp"
 #include "model/row_batch.hpp"
+#include "model/slice.hpp"
 
 namespace gmsync {
-
-enum class VersionState { Active, Expired, Retired };
-constexpr auto names(VersionState /*tag*/) {
-    return std::array{"ACTIVE", "EXPIRED", "HISTORY"};
-}
 
 /// The `end_time` of every open version, and the `dt` of those that are active.
 inline constexpr WallTime end_of_time = std::chrono::local_days(std::chrono::year(4712) / 12 / 31);
@@ -80,6 +76,7 @@ struct StoredRow {
 struct RowFilter {
     std::optional<Presence> presence;
     std::vector<Hash> keys;  ///< if any: only rows whose keys share their first half with one of these
+    Portion portion;
 };
 
 struct ColumnValue {
@@ -92,6 +89,18 @@ enum class VersionOrder {
     Any,
 };
 
+/// `_gm_op` of the daily increment.
+enum class DailyOp { Created, Updated };
+constexpr auto names(DailyOp /*tag*/) {
+    return std::array{"c", "u"};
+}
+
+/// The versions that the daily increment lists under a day and an op.
+struct DailyChanges {
+    WallTime day;
+    DailyOp op;
+};
+
 /// Which versions to read.
 struct VersionFilter {
     /// Of one time, the versions in force then; of two, those in force at just one of them; of none, all.
@@ -101,6 +110,8 @@ struct VersionFilter {
     VersionOrder order = VersionOrder::ByKey;
     std::vector<Hash> keys;  ///< if any: only versions whose keys share their first half with one of these
     std::optional<std::int64_t> closed_in_seq;
+    Portion portion;
+    std::optional<DailyChanges> daily;
 };
 
 struct StartedBy {

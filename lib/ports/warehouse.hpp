@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -39,6 +40,12 @@ public:
     /// Oldest first.
     virtual std::vector<SchemaVersion> schemas() = 0;
     virtual std::vector<Gap> gaps() = 0;
+
+    virtual Census census(Part part, const Portion& portion) = 0;
+    /// The rows that later commits took out of a master or relation table.
+    virtual void scan_removed(std::int64_t after_seq, const std::function<void(RowId)>& sink) = 0;
+    /// The days on which the versions start that later commits opened or filled; of all versions, if there is no seq.
+    virtual std::set<WallTime> start_days(std::optional<std::int64_t> after_seq) = 0;
 };
 
 /// What all the writes of one commit are stamped with.
@@ -155,6 +162,8 @@ public:
     /// Rids the database's files of what was removed from these tables, and from gmsync's own.
     virtual void scrub(std::span<const Layout> tables, Duration lock_wait) = 0;
 
+    /// Makes reading a Portion of this table cost in step with its size. Takes the table's lock the first time.
+    virtual void prepare_export(const Layout& layout, Duration lock_wait) = 0;
     virtual std::vector<Bookmark> bookmarks() = 0;
     virtual void save(const Bookmark& bookmark, Duration lock_wait) = 0;
     /// Takes a name for as long as this connection lives. False if another has it.

@@ -1,5 +1,7 @@
 #include "report/export_report.hpp"
 
+#include <cmath>
+
 #include "model/text.hpp"
 #include "report/sync_report.hpp"
 #include "report/text_table.hpp"
@@ -9,6 +11,10 @@ namespace {
 
 RunStatus status_of(const TopicExport& table) {
     return table.error ? RunStatus::Failed : RunStatus::Ok;
+}
+
+const char* mode_of(const Delivery& delivery) {
+    return delivery.is_whole ? "whole" : "changes";
 }
 
 }  // namespace
@@ -35,6 +41,42 @@ std::string export_json(const std::string& destination, std::span<const TopicExp
                              {"error", table.error ? Json(table.error->what()) : Json()}});
     };
     return json_document({{"destination", destination}, {"tables", Json::array(tables, describe_table)}});
+}
+
+std::string export_text(const std::string& destination, std::span<const TableExport> tables) {
+    TextTable text({{"table"}, {"status"}, {"mode"}, {"written", flush_right}, {"rows", flush_right}});
+    std::int64_t total = 0;
+    for (const TableExport& table : tables) {
+        if (table.status != RunStatus::Ok) text.add({table.table, std::string(name_of(table.status))});
+        for (const auto& [name, delivery] : table.datasets) {
+            total += delivery.written;
+            if (table.status == RunStatus::Ok)
+                text.add({name, "ok", mode_of(delivery), with_commas(delivery.written), with_commas(delivery.rows)});
+        }
+    }
+    return fmt::format("{}\nWrote {} to {}.\n", text.render(), count_of(total, "row"), destination);
+}
+
+std::string export_json(const std::string& destination, std::span<const TableExport> tables) {
+    const auto describe_dataset = [](const DatasetExport& dataset) {
+        return Json::object({{"name", dataset.name},
+                             {"mode", mode_of(dataset.delivery)},
+                             {"written", dataset.delivery.written},
+                             {"rows", dataset.delivery.rows}});
+    };
+    const auto describe_table = [&](const TableExport& table) {
+        return Json::object({{"table", table.table},
+                             {"status", table.status},
+                             {"datasets", Json::array(table.datasets, describe_dataset)},
+                             {"seconds", std::round(table.seconds * 1000) / 1000},
+                             {"warnings", Json::array(table.warnings, warning_json)},
+                             {"error", table.error ? Json(table.error->what()) : Json()}});
+    };
+    return json_document({{"destination", destination}, {"tables", Json::array(tables, describe_table)}});
+}
+
+std::string ddl_json(const std::string& destination, const std::string& statements) {
+    return json_document({{"destination", destination}, {"ddl", statements}});
 }
 
 }  // namespace gmsync

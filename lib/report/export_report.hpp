@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "model/run_result.hpp"
+#include "model/dataset.hpp"
 
 namespace gmsync {
 
@@ -18,5 +18,9 @@ struct TopicExport {
 
 std::string export_text(const std::string& destination, std::span<const TopicExport> tables);
 std::string export_json(const std::string& destination, std::span<const TopicExport> tables);
+
+std::string export_text(const std::string& destination, std::span<const TableExport> tables);
+std::string export_json(const std::string& destination, std::span<const TableExport> tables);
+std::string ddl_json(const std::string& destination, const std::string& statements);
 
 }  // namespace gmsync

@@ -95,6 +95,8 @@ std::string upkeep_text(const UpkeepReport& report) {
     }
     for (const std::string& reader : report.readers)
         notes += printable(reader) + " may have been given it, and is out of reach\n";
+    for (const std::string& mirror : report.mirrors)
+        notes += printable(mirror) + " keeps whatever it was given until the next export to it\n";
     return text.render() + "\n" + notes + upkeep_verdict(report) + "\n";
 }
 
@@ -114,7 +116,10 @@ std::string upkeep_json(const UpkeepReport& report) {
     Json::Members members{{"dry_run", report.effect == Effect::DryRun},
                           {"tables", Json::array(report.tables, describe_table)}};
     if (report.action == Upkeep::Copy) members.emplace_back("destination", report.destination);
-    if (report.action == Upkeep::Erase) members.emplace_back("exports", report.readers);
+    if (report.action == Upkeep::Erase) {
+        members.emplace_back("exports", std::vector(report.readers.begin(), report.readers.end()));
+        members.emplace_back("mirrors", std::vector(report.mirrors.begin(), report.mirrors.end()));
+    }
     return json_document(std::move(members));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 
 #include "model/upkeep.hpp"
@@ -10,8 +11,9 @@ struct UpkeepReport {
     Upkeep action = Upkeep::Check;
     std::span<const UpkeepResult> tables;
     Effect effect = Effect::Write;
-    std::string destination;           ///< copy
-    std::vector<std::string> readers;  ///< erase: those that have been handed rows
+    std::string destination;        ///< copy
+    std::set<std::string> readers;  ///< erase: those that have been handed events
+    std::set<std::string> mirrors;  ///< erase: those that an export brings up to date
 };
 
 std::string upkeep_text(const UpkeepReport& report);

@@ -1,1 +1,3 @@
 add_subdirectory(kafka)
+add_subdirectory(parquet)
+add_subdirectory(clickhouse)

@@ -145,6 +145,13 @@ public:
     }
     std::vector<SchemaVersion> schemas() override { return step("schemas").schemas(); }
     std::vector<Gap> gaps() override { return step("gaps").gaps(); }
+    Census census(Part part, const Portion& portion) override { return step("census").census(part, portion); }
+    void scan_removed(std::int64_t after_seq, const std::function<void(RowId)>& sink) override {
+        step("scan_removed").scan_removed(after_seq, sink);
+    }
+    std::set<WallTime> start_days(std::optional<std::int64_t> after_seq) override {
+        return step("start_days").start_days(after_seq);
+    }
     void put_rows(std::span<const StoredRow> rows) override { step("put_rows").put_rows(rows); }
     void put_versions(std::span<const Version> versions) override { step("put_versions").put_versions(versions); }
     void put_events(std::span<const Event> events) override { step("put_events").put_events(events); }
@@ -203,6 +210,9 @@ public:
         step("mask_messages").mask_messages(mask, lock_wait);
     }
     void scrub(std::span<const Layout> tables, Duration lock_wait) override { step("scrub").scrub(tables, lock_wait); }
+    void prepare_export(const Layout& layout, Duration lock_wait) override {
+        step("prepare_export").prepare_export(layout, lock_wait);
+    }
     std::vector<Bookmark> bookmarks() override { return step("bookmarks").bookmarks(); }
     void save(const Bookmark& bookmark, Duration lock_wait) override { step("save").save(bookmark, lock_wait); }
     bool claim(const std::string& name) override { return step("claim").claim(name); }

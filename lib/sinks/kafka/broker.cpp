@@ -10,12 +10,12 @@
 namespace gmsync::kafka {
 namespace {
 
-constexpr std::string_view topic_characters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
+constexpr std::string_view topic_marks = "._-";
 
 class KafkaBroker final : public Broker {
 public:
     explicit KafkaBroker(KafkaEndpoint endpoint) : endpoint_(std::move(endpoint)) {
-        if (endpoint_.prefix.empty() || endpoint_.prefix.find_first_not_of(topic_characters) != std::string::npos)
+        if (endpoint_.prefix.empty() || plain_name(endpoint_.prefix, topic_marks) != endpoint_.prefix)
             throw Error(Fault::Usage, "--to: a prefix is made of letters, digits, '.', '_' and '-'");
         // The partitioner is the Java client's, so that a key lands where other producers would put it.
         endpoint_.properties.insert({{"client.id", "gmsync"},
@@ -32,9 +32,7 @@ public:
     }
 
     [[nodiscard]] std::string topic_of(const std::string& table) const override {
-        std::string name;
-        for (const char c : table) name += topic_characters.find(c) == std::string_view::npos ? '_' : c;
-        return endpoint_.prefix + "." + name + (name == table ? "" : "_" + short_hash(table));
+        return endpoint_.prefix + "." + plain_name(table, topic_marks);
     }
 
     void send(const std::string& table, const std::optional<std::string>& key, const std::string& message) override {

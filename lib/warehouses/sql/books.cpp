@@ -114,11 +114,11 @@ std::vector<RunPair> read_changing_runs(const Database& database, const std::str
 
 std::vector<SchemaVersion> read_schemas(Link& link, const std::string& table) {
     std::vector<SchemaVersion> schemas;
-    for (const TextRow& row :
-         link.query({"SELECT version, changes, columns FROM _gm_schemas WHERE table_name = :1 ORDER BY version",
-                     {table},
-                     3})) {
-        schemas.push_back({std::stoi(*row[0]), parse_texts(*row[1]), parse_columns(*row[2])});
+    for (const TextRow& row : link.query(
+             {"SELECT version, changes, columns, changed_at FROM _gm_schemas WHERE table_name = :1 ORDER BY version",
+              {table},
+              4})) {
+        schemas.push_back({std::stoi(*row[0]), parse_texts(*row[1]), parse_columns(*row[2]), instant_in(row[3])});
     }
     return schemas;
 }
@@ -144,9 +144,10 @@ std::vector<Bookmark> read_bookmarks(Link& link) {
 void write_state(const Database& database, const TableState& state) {
     TextRow values{state.layout.table, state.layout.name, std::string(name_of(state.layout.kind)), {}, {},
                    format_state(state)};
-    if (state.zipper_since) values[3] = format_date(*std::max(state.zipper_since, state.layout.horizon));
-    if (!state.zipper_pauses.empty()) values[4] = format_date(state.zipper_pauses.back().start);
-    if (state.layout.zipper == ZipperState::On) values[4] = format_date(state.checkpoint.business_time);
+    if (const auto days = state.zipper_days()) {
+        values[3] = format_date(days->first);
+        values[4] = format_date(days->last);
+    }
     insert(database.link, "_gm_tables (table_name, stored_name, kind, first_day, last_day, state)", std::move(values),
            " ON CONFLICT (table_name) DO UPDATE SET kind = excluded.kind, first_day = excluded.first_day, "
            "last_day = excluded.last_day, state = excluded.state");

@@ -1,11 +1,10 @@
 #pragma once
 
+#include "model/slice.hpp"
 #include "warehouses/sql/link.hpp"
 
 // The columns of a table and of its zipper, which hold the same values under names that may differ.
 namespace gmsync::sql {
-
-enum class Part { Rows, Versions };
 
 inline constexpr ColumnType bigint{ValueKind::Int64};
 inline constexpr ColumnType plain_text{ValueKind::Text};

@@ -31,12 +31,26 @@ std::vector<IndexDefinition> indexes_of(const Layout& layout, const Dialect& dia
     return indexes;
 }
 
+std::vector<IndexDefinition> export_indexes(const Layout& layout, const Dialect& dialect) {
+    // An expression, so that no planner prefers it to the key in a sync's statements about one seq.
+    const std::string by_seq = "((_gm_seq + 0))";
+    std::vector<IndexDefinition> indexes{define(layout, dialect, Part::Rows, "seq", by_seq)};
+    if (!layout.is_history() && !dialect.has_unique_ids())
+        indexes.push_back(define(layout, dialect, Part::Rows, "id", "(_gm_id)"));
+    if (layout.zipper == ZipperState::None) return indexes;
+    indexes.push_back(define(layout, dialect, Part::Versions, "zip_seq", by_seq));
+    indexes.push_back(define(layout, dialect, Part::Versions, "zip_dt", "(dt, _gm_id)"));
+    return indexes;
+}
+
 bool needs_live_index(const TableState& state) {
     return state.gone.count > std::max<std::int64_t>(state.live_rows / 2, 10'000);
 }
 
 std::string create_live_index(const Layout& layout, const Dialect& dialect) {
-    return define(layout, dialect, Part::Rows, "live", "(_gm_gone_at) WHERE _gm_gone_at IS NULL").create;
+    // With the prints in it, a comparison need not fetch each live row from among the gone ones.
+    const char* prints = "(_gm_gone_at, _gm_id, _gm_key, _gm_key2, _gm_hash, _gm_hash2, _gm_created)";
+    return define(layout, dialect, Part::Rows, "live", prints + std::string(" WHERE _gm_gone_at IS NULL")).create;
 }
 
 }  // namespace gmsync::sql

@@ -14,6 +14,9 @@ struct IndexDefinition {
 
 std::vector<IndexDefinition> indexes_of(const Layout& layout, const Dialect& dialect);
 
+/// Find the changes since a seq, and the rows of a Slice. Only a table that is exported pays for them.
+std::vector<IndexDefinition> export_indexes(const Layout& layout, const Dialect& dialect);
+
 /// Finds a history table's live rows among its gone ones. It is made once those are a large part, so that a
 /// first load need not pay for it.
 bool needs_live_index(const TableState& state);

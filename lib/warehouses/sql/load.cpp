@@ -7,6 +7,7 @@
 #include "warehouses/sql/change_sql.hpp"
 #include "warehouses/sql/events.hpp"
 #include "warehouses/sql/indexes.hpp"
+#include "warehouses/sql/portions.hpp"
 #include "warehouses/sql/reading.hpp"
 #include "warehouses/sql/records.hpp"
 #include "warehouses/sql/reshaping.hpp"
@@ -47,6 +48,14 @@ public:
     }
     std::vector<SchemaVersion> schemas() override { return read_schemas(database_.link, layout_.table); }
     std::vector<Gap> gaps() override { return read_gaps(database_.link, layout_.table); }
+
+    Census census(Part part, const Portion& portion) override { return take_census(database_, layout_, part, portion); }
+    void scan_removed(std::int64_t after_seq, const std::function<void(RowId)>& sink) override {
+        sql::scan_removed(database_.link, layout_.table, after_seq, sink);
+    }
+    std::set<WallTime> start_days(std::optional<std::int64_t> after_seq) override {
+        return read_start_days(database_, layout_, after_seq);
+    }
 
 protected:
     Database database_;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "model/text.hpp"
+#include "warehouses/sql/portions.hpp"
 #include "warehouses/sql/row_codec.hpp"
 
 namespace gmsync::sql {
@@ -64,11 +65,12 @@ void Reading::scan_stored(const RowFilter& filter, const std::function<void(Stor
     const std::vector<ColumnId> columns = layout_.all_columns();
     const bool looks_up_live = filter.presence == Presence::Live && !filter.keys.empty();
     const std::string select = fmt::format(
-        "SELECT {}, t._gm_seq, {}, {} FROM {} WHERE {}", held_columns(),
+        "SELECT {}, t._gm_seq, {}, {} FROM {} WHERE {} AND {}", held_columns(),
         layout_.is_history() ? "t._gm_gone_at, t._gm_gone_reason" : "NULL, NULL",
         name_list(data_fields(Part::Rows, layout_, columns) + raw_field, "t."),
         rows_of(database_.dialect, layout_.name, filter.keys),
-        filter.presence ? is_present(*filter.presence, looks_up_live ? "_gm_gone_reason" : "_gm_gone_at") : "1 = 1");
+        filter.presence ? is_present(*filter.presence, looks_up_live ? "_gm_gone_reason" : "_gm_gone_at") : "1 = 1",
+        in_portion(database_.dialect, layout_, Part::Rows, filter.portion));
     database_.link.stream(select, [&](Record& row) {
         StoredRow stored{read_held(row), row.integer(6)};
         if (const Cell time = row.value(7, plain_text)) stored.loss = Loss{parse_instant(*time).value_or(Instant())};

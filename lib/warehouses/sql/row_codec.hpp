@@ -2,11 +2,11 @@
 
 #include <deque>
 
+#include "model/raw_values.hpp"
 #include "model/row_batch.hpp"
 #include "model/run_result.hpp"
 #include "model/version.hpp"
 #include "warehouses/sql/columns.hpp"
-#include "warehouses/sql/raw_values.hpp"
 
 namespace gmsync::sql {
 

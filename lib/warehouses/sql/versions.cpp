@@ -1,8 +1,10 @@
 #include "warehouses/sql/versions.hpp"
 
 #include "db/quoting.hpp"
+#include "warehouses/sql/portions.hpp"
 #include "warehouses/sql/reading.hpp"
 #include "warehouses/sql/row_codec.hpp"
+#include "warehouses/sql/views.hpp"
 
 namespace gmsync::sql {
 namespace {
@@ -12,7 +14,9 @@ std::string condition_of(const Database& database, const Layout& layout, const V
     for (const WallTime time : filter.times) {
         in_force.push_back(fmt::format("(start_time <= {0} AND end_time > {0})", database.dialect.boundary(time)));
     }
-    std::string condition = in_force.empty() ? "1 = 1" : join(in_force, " <> ");
+    std::string condition = in_portion(database.dialect, layout, Part::Versions, filter.portion);
+    if (!in_force.empty()) condition += " AND " + join(in_force, " <> ");
+    if (filter.daily) condition += " AND " + is_among(*filter.daily, layout, database.dialect);
     if (filter.closed_in_seq)
         condition += fmt::format(" AND t.dp = 'EXPIRED' AND t._gm_seq = {}", *filter.closed_in_seq);
     for (const ColumnValue& equal : filter.equal) {

@@ -23,22 +23,30 @@ std::string rows_by_birthday(const Layout& layout, const Dialect& dialect) {
                        dialect.day_of("t._gm_created"), values(Part::Rows, layout), dialect.table(layout.name));
 }
 
-std::string last_versions_of_the_day(const Layout& layout, const Dialect& dialect) {
+std::string versions_of_its_key(const Layout& layout, const Dialect& dialect) {
     // Equal rows of a keyless table share a key, and are told apart by their ids.
-    const std::string others =
-        fmt::format("SELECT 1 FROM {} AS o WHERE o._gm_key = t._gm_key AND {}", dialect.table(layout.zip_name()),
-                    layout.key.empty() ? "o._gm_row = t._gm_row" : "o._gm_key2 = t._gm_key2");
-    const std::string day = dialect.day_of("t.start_time");
+    return fmt::format("SELECT 1 FROM {} AS o WHERE o._gm_key = t._gm_key AND {}", dialect.table(layout.zip_name()),
+                       layout.key.empty() ? "o._gm_row = t._gm_row" : "o._gm_key2 = t._gm_key2");
+}
+
+std::string daily_op(const Layout& layout, const Dialect& dialect) {
+    return fmt::format("CASE WHEN EXISTS ({1} AND o.start_time < {0} AND o.end_time >= {0}) THEN 'u' ELSE 'c' END",
+                       dialect.day_of("t.start_time"), versions_of_its_key(layout, dialect));
+}
+
+std::string is_last_of_its_day(const Layout& layout, const Dialect& dialect) {
     // The day of the horizon, and those before it, lack some of their versions.
     const std::string is_whole_day =
         layout.horizon ? " AND t.start_time >= " + dialect.boundary(start_of_day(*layout.horizon) + one_day) : "";
-    return fmt::format(
-        "SELECT {0} AS dt,\n"
-        "  CAST(CASE WHEN EXISTS ({1} AND o.start_time < {0} AND o.end_time >= {0}) THEN 'u' ELSE 'c' END AS text)"
-        " AS _gm_op,\n  {2}\nFROM {3} AS t\n"
-        "WHERE NOT EXISTS ({1} AND o.start_time > t.start_time AND o.start_time < {4}){5}",
-        day, others, values(Part::Versions, layout), dialect.table(layout.zip_name()), dialect.day_after(day),
-        is_whole_day);
+    return fmt::format("NOT EXISTS ({} AND o.start_time > t.start_time AND o.start_time < {}){}",
+                       versions_of_its_key(layout, dialect), dialect.day_after(dialect.day_of("t.start_time")),
+                       is_whole_day);
+}
+
+std::string last_versions_of_the_day(const Layout& layout, const Dialect& dialect) {
+    return fmt::format("SELECT {} AS dt,\n  CAST({} AS text) AS _gm_op,\n  {}\nFROM {} AS t\nWHERE {}",
+                       dialect.day_of("t.start_time"), daily_op(layout, dialect), values(Part::Versions, layout),
+                       dialect.table(layout.zip_name()), is_last_of_its_day(layout, dialect));
 }
 
 std::string versions_as_each_day_ended(const Layout& layout, const Dialect& dialect) {
@@ -66,12 +74,17 @@ std::vector<std::string> replace_views(const Layout& layout, const Dialect& dial
         statements.push_back(
             dialect.replace_view(layout.daily_full_name(), versions_as_each_day_ended(layout, dialect)));
     }
-    if (layout.is_history() && layout.zipper != ZipperState::On) {
+    if (layout.has_increment_of_rows()) {
         statements.push_back(dialect.replace_view(layout.increment_name(), rows_by_birthday(layout, dialect)));
     } else if (layout.zipper != ZipperState::None) {
         statements.push_back(dialect.replace_view(layout.increment_name(), last_versions_of_the_day(layout, dialect)));
     }
     return statements;
+}
+
+std::string is_among(const DailyChanges& changes, const Layout& layout, const Dialect& dialect) {
+    return fmt::format("{} = '{}' AND {} = '{}' AND {}", dialect.day_of("t.start_time"), format_date(changes.day),
+                       daily_op(layout, dialect), name_of(changes.op), is_last_of_its_day(layout, dialect));
 }
 
 }  // namespace gmsync::sql

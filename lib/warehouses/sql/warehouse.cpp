@@ -3,6 +3,7 @@
 #include "warehouses/sql/book_tables.hpp"
 #include "warehouses/sql/books.hpp"
 #include "warehouses/sql/columns.hpp"
+#include "warehouses/sql/indexes.hpp"
 #include "warehouses/sql/load.hpp"
 
 namespace gmsync::sql {
@@ -124,6 +125,18 @@ public:
             for (const Part part : parts_of(layout)) all.push_back(table_name(part, layout));
         }
         link_->scrub(all, lock_wait);
+    }
+
+    void prepare_export(const Layout& layout, Duration lock_wait) override {
+        const Database bound = database();
+        std::vector<std::string> statements;
+        for (const IndexDefinition& index : export_indexes(layout, dialect_)) {
+            if (!link_->has_object(index.name)) statements.push_back(index.create);
+        }
+        if (statements.empty()) return;
+        Transaction transaction(*link_, layout.table, lock_wait);
+        bound.execute_all(std::move(statements));
+        transaction.commit();
     }
 
     std::vector<Bookmark> bookmarks() override { return read_bookmarks(database().link); }

@@ -38,11 +38,4 @@ Stored encode(ColumnType type, std::string_view value, const Zone& zone, std::st
     return Text{type.kind == ValueKind::Text ? value : displayed(type, value, zone, scratch)};
 }
 
-std::string boundary_text(WallTime time) {
-    if (time == start_of_day(time)) return format_date(time);
-    std::string text = format_time(time);
-    if (text.ends_with(":00")) text.resize(text.size() - 3);
-    return text;
-}
-
 }  // namespace gmsync::sqlite

@@ -20,7 +20,4 @@ bool is_stored_as_number(ColumnType type);
 /// The result points into `value` or `scratch`.
 Stored encode(ColumnType type, std::string_view value, const Zone& zone, std::string& scratch);
 
-/// Without the parts that are zero at its end: SQLite compares times as text, and midnight has to equal a bare date.
-std::string boundary_text(WallTime time);
-
 }  // namespace gmsync::sqlite

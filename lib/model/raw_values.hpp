@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace gmsync::sql {
+namespace gmsync {
 
 /// What `_gm_raw` holds: the canonical values that their columns could not, by those columns' names.
 using RawValues = std::map<std::string, std::string>;
@@ -14,4 +14,4 @@ std::string format_raw(const RawValues& values);
 /// What is not of that form is passed over.
 RawValues parse_raw(std::string_view text);
 
-}  // namespace gmsync::sql
+}  // namespace gmsync

@@ -1,10 +1,10 @@
-#include "warehouses/sql/raw_values.hpp"
+#include "model/raw_values.hpp"
 
 #include <nlohmann/json.hpp>
 
 #include "model/text.hpp"
 
-namespace gmsync::sql {
+namespace gmsync {
 
 using nlohmann::json;
 
@@ -29,4 +29,4 @@ RawValues parse_raw(std::string_view text) {
     return values;
 }
 
-}  // namespace gmsync::sql
+}  // namespace gmsync

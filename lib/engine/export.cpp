@@ -1,0 +1,137 @@
+#include "engine/export.hpp"
+
+#include "engine/retry.hpp"
+#include "engine/table_feed.hpp"
+#include "policy/datasets.hpp"
+#include "policy/export_position.hpp"
+
+namespace gmsync {
+namespace {
+
+std::vector<Dataset> wanted_datasets(const ExportRequest& request, const Layout& layout, Sink& sink,
+                                     const SinkLimits& limits) {
+    std::vector<Dataset> datasets = datasets_of(layout, sink.name_for(layout.name), limits);
+    // One that was left as it is would keep what has since been erased.
+    std::erase_if(datasets, [&](const Dataset& dataset) {
+        return dataset.is_daily() && !request.daily && !sink.position(dataset.name);
+    });
+    return datasets;
+}
+
+void claim_destination(Warehouse& warehouse, const std::string& address, Duration lock_wait) {
+    const auto deadline = std::chrono::steady_clock::now() + lock_wait;
+    while (!warehouse.claim("export to " + address)) {
+        if (std::chrono::steady_clock::now() >= deadline)
+            throw Error(Fault::Locked, "another export to {} is still running; try again later, or raise --lock-wait",
+                        address);
+        std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    }
+}
+
+class Exporter {
+public:
+    Exporter(const ExportRequest& request, Warehouse& warehouse, Warehouse& books, Sink& sink)
+        : request_(request),
+          warehouse_(warehouse),
+          books_(books),
+          sink_(sink),
+          limits_(with_retries(usual_retry_pauses, [&](const Error*) { return sink.open(); })),
+          zone_(warehouse.binding().value().zone) {}
+
+    void export_table(const Layout& listed, TableExport& result) {
+        books_.prepare_export(listed, request_.lock_wait);
+        const auto table = warehouse_.read(listed.table);
+        const TableState& state = table->state().value();
+        const Instant first_synced = table->schemas().at(0).since;
+        const std::optional<std::int64_t> sent = sent_seq(listed.table);
+
+        std::vector<Step> steps;
+        for (Dataset& dataset : wanted_datasets(request_, state.layout, sink_, limits_)) {
+            const ExportPosition now = export_position(dataset, state, first_synced);
+            const auto held = request_.restart ? std::nullopt : sink_.position(dataset.name);
+            if (held && is_foreign(*held, now, sent)) throw foreign_export(dataset);
+            steps.push_back({std::move(dataset), now, resume_after(held, now)});
+        }
+        // Before anything is sent, so that a destination is never ahead of what its warehouse knows.
+        if (sent != state.seq)
+            books_.save({ReaderKind::Mirror, sink_.address(), listed.table, state.seq}, request_.lock_wait);
+        for (const Step& step : steps) {
+            TableFeed feed(*table, step.dataset, step.position, limits_, zone_, request_.progress);
+            const Delivery delivery = sink_.update(feed, step.after_seq);
+            result.datasets.push_back({step.dataset.name, delivery});
+            for (const std::vector<Warning>& more : {delivery.warnings, feed.warnings()})
+                result.warnings.insert(result.warnings.end(), more.begin(), more.end());
+        }
+    }
+
+private:
+    struct Step {
+        Dataset dataset;
+        ExportPosition position;
+        std::optional<std::int64_t> after_seq;
+    };
+
+    std::optional<std::int64_t> sent_seq(const std::string& table) {
+        for (const Bookmark& mark : books_.bookmarks()) {
+            if (mark.kind == ReaderKind::Mirror && mark.reader == sink_.address() && mark.table == table)
+                return mark.position;
+        }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] Error foreign_export(const Dataset& dataset) const {
+        return {Fault::Failed,
+                "{} in {} was exported from another warehouse, to another address, or before this warehouse was "
+                "restored, and may hold rows that this one lacks; check --warehouse and --to, or overwrite it with "
+                "--restart",
+                dataset.name, sink_.address()};
+    }
+
+    const ExportRequest& request_;
+    Warehouse& warehouse_;
+    Warehouse& books_;
+    Sink& sink_;
+    SinkLimits limits_;
+    Zone zone_;
+};
+
+}  // namespace
+
+std::vector<TableExport> export_tables(const ExportRequest& request, Warehouse& warehouse, Warehouse& books,
+                                       Sink& sink) {
+    const std::vector<TableState> tables = choose_held_tables(request.selection, warehouse.tables());
+    claim_destination(books, sink.address(), request.lock_wait);
+    Exporter exporter(request, warehouse, books, sink);
+    std::vector<TableExport> results;
+    std::optional<Error> outage;
+    for (const TableState& state : tables) {
+        TableExport& result = results.emplace_back(TableExport{.table = state.layout.table, .error = outage});
+        const auto started = std::chrono::steady_clock::now();
+        try {
+            if (state.checkpoint.loading) {
+                result = {result.table, RunStatus::Skipped};
+                result.warnings.push_back({WarningCode::Export, "its first load is not finished; run `gmsync sync`"});
+            } else if (!outage) {
+                with_retries(usual_retry_pauses,
+                             [&](const Error*) { exporter.export_table(state.layout, result = {state.layout.table}); });
+            }
+        } catch (const Error& error) {
+            result.error = error;
+            if (error.fault() == Fault::Unreachable) outage = error;
+        }
+        if (result.error) result.status = RunStatus::Failed;
+        result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+    }
+    return results;
+}
+
+std::vector<Dataset> chosen_datasets(const ExportRequest& request, Warehouse& warehouse, Sink& sink,
+                                     const SinkLimits& limits) {
+    std::vector<Dataset> all;
+    for (const TableState& state : choose_held_tables(request.selection, warehouse.tables())) {
+        for (Dataset& dataset : wanted_datasets(request, state.layout, sink, limits)) all.push_back(std::move(dataset));
+    }
+    return all;
+}
+
+}  // namespace gmsync

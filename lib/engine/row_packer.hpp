@@ -1,0 +1,36 @@
+#pragma once
+
+#include "model/dataset.hpp"
+#include "model/raw_values.hpp"
+
+namespace gmsync {
+
+/// Turns what the warehouse holds into rows of a dataset. A value that its column there cannot hold goes to `_gm_raw`.
+class RowPacker {
+public:
+    RowPacker(const Dataset& dataset, const Layout& layout, const SinkLimits& limits, const Zone& zone);
+
+    void add(BatchBuilder& out, const StoredRow& row);
+    void add(BatchBuilder& out, const Version& version);
+    /// To a daily dataset; `op` is for an increment.
+    void add(BatchBuilder& out, const Values& values, WallTime day, std::optional<DailyOp> op);
+
+    [[nodiscard]] std::vector<Warning> warnings() const;
+
+private:
+    void add_values(BatchBuilder& out, const Values& values);
+    void add_value(BatchBuilder& out, std::size_t column, ColumnType type, std::string_view value);
+    void add_raw(BatchBuilder& out);
+    void add_day(BatchBuilder& out, std::optional<WallTime> time);
+
+    const Dataset& dataset_;
+    const Layout& layout_;
+    SinkLimits limits_;
+    Zone zone_;
+    std::vector<std::int64_t> misfits_;
+    RawValues raw_;  ///< of the row that is being added
+    std::string spelled_;
+    std::string packed_;
+};
+
+}  // namespace gmsync

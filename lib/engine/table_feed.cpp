@@ -1,0 +1,81 @@
+#include "engine/table_feed.hpp"
+
+#include "engine/outdated_slices.hpp"
+#include "engine/read_ahead.hpp"
+#include "policy/datasets.hpp"
+
+namespace gmsync {
+namespace {
+
+class AheadStream final : public RowStream {
+public:
+    explicit AheadStream(std::function<void(const BatchSink&)> produce)
+        : reader_(4 * BatchLimit().bytes, std::move(produce)) {}
+
+    std::optional<RowBatch> next() override { return reader_.next(); }
+
+private:
+    ReadAhead<RowBatch> reader_;
+};
+
+}  // namespace
+
+TableFeed::TableFeed(TableReader& table, const Dataset& dataset, ExportPosition position, const SinkLimits& limits,
+                     const Zone& zone, const ProgressSink& progress)
+    : table_(table),
+      dataset_(dataset),
+      position_(std::move(position)),
+      part_(part_behind(dataset, table.state().value().layout)),
+      packer_(dataset, table.state()->layout, limits, zone),
+      progress_(progress) {}
+
+std::unique_ptr<RowStream> TableFeed::read(const Portion& portion) {
+    return std::make_unique<AheadStream>([this, portion](const BatchSink& push) {
+        const BatchSink counted = [&](RowBatch&& rows) {
+            rows_read_ += static_cast<std::int64_t>(rows.rows());
+            if (progress_) progress_({dataset_.name, "exporting", rows_read_});
+            push(std::move(rows));
+        };
+        BatchBuilder out(dataset_.columns.size(), BatchLimit(), counted);
+        scan(portion, out);
+        out.finish();
+    });
+}
+
+void TableFeed::scan(const Portion& portion, BatchBuilder& out) {
+    if (part_ == Part::Rows) {
+        table_.scan_stored({.portion = portion}, [&](StoredRow&& row) { packer_.add(out, row); });
+    } else if (!dataset_.is_daily()) {
+        table_.scan_versions({.order = VersionOrder::Any, .portion = portion},
+                             [&](Version&& version) { packer_.add(out, version); });
+    } else if (const auto day = portion.slice.value().day) {
+        scan_day(*day, out);
+    }
+}
+
+void TableFeed::scan_day(WallTime day, BatchBuilder& out) {
+    const auto add_all = [&](VersionFilter filter) {
+        filter.order = VersionOrder::Any;
+        const auto op = filter.daily ? std::optional(filter.daily->op) : std::nullopt;
+        table_.scan_versions(filter, [&](Version&& version) { packer_.add(out, version.values, day, op); });
+    };
+    if (dataset_.kind == DatasetKind::Increment) {
+        for (const DailyOp op : {DailyOp::Created, DailyOp::Updated}) add_all({.daily = DailyChanges{day, op}});
+    } else if (const DayRange days = table_.state()->zipper_days().value(); days.first <= day && day <= days.last) {
+        add_all({.times = {day + one_day - Duration(1)}});
+    }
+}
+
+std::set<Slice> TableFeed::outdated(const Census& held, std::optional<std::int64_t> after_seq) {
+    return outdated_slices(table_, dataset_, held, after_seq);
+}
+
+void TableFeed::scan_removed(std::int64_t after_seq, const std::function<void(RowId)>& sink) {
+    if (part_ == Part::Rows) table_.scan_removed(after_seq, sink);
+}
+
+bool TableFeed::has_rows(std::int64_t count) {
+    return part_has_rows(table_, part_, count);
+}
+
+}  // namespace gmsync

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "engine/row_packer.hpp"
+#include "model/observer.hpp"
+#include "ports/sink.hpp"
+#include "ports/warehouse.hpp"
+
+namespace gmsync {
+
+/// Feeds a dataset from a snapshot of its table.
+class TableFeed final : public Feed {
+public:
+    TableFeed(TableReader& table, const Dataset& dataset, ExportPosition position, const SinkLimits& limits,
+              const Zone& zone, const ProgressSink& progress);
+
+    [[nodiscard]] const Dataset& dataset() const override { return dataset_; }
+    [[nodiscard]] const ExportPosition& position() const override { return position_; }
+    std::unique_ptr<RowStream> read(const Portion& portion) override;
+    std::set<Slice> outdated(const Census& held, std::optional<std::int64_t> after_seq) override;
+    void scan_removed(std::int64_t after_seq, const std::function<void(RowId)>& sink) override;
+    bool has_rows(std::int64_t count) override;
+
+    [[nodiscard]] std::vector<Warning> warnings() const { return packer_.warnings(); }
+
+private:
+    void scan(const Portion& portion, BatchBuilder& out);
+    void scan_day(WallTime day, BatchBuilder& out);
+
+    TableReader& table_;
+    const Dataset& dataset_;
+    ExportPosition position_;
+    Part part_;
+    RowPacker packer_;
+    const ProgressSink& progress_;
+    std::int64_t rows_read_ = 0;
+};
+
+}  // namespace gmsync

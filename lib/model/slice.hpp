@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "model/change.hpp"
+
+namespace gmsync {
+
+/// A table's rows, or the versions in its zipper.
+enum class Part { Rows, Versions };
+
+enum class VersionState { Active, Expired, Retired };
+constexpr auto names(VersionState /*tag*/) {
+    return std::array{"ACTIVE", "EXPIRED", "HISTORY"};
+}
+
+/// A share of a part that an export can write again by itself: a partition, or in one that no day bounds (a master
+/// table, the active versions) a run of ids.
+struct Slice {
+    static constexpr RowId ids = 250'000;
+
+    std::optional<VersionState> state;  ///< `dp`
+    std::optional<WallTime> day;        ///< `dt`; none for a master table, and for undated history
+    RowId first_id = 0;
+
+    static constexpr RowId first_id_for(RowId id) { return id - id % ids; }
+    auto operator<=>(const Slice&) const = default;
+};
+
+/// How many rows each slice has.
+using Census = std::map<Slice, std::int64_t>;
+
+/// Narrows a read to what an export needs.
+struct Portion {
+    std::optional<Slice> slice;
+    std::optional<std::int64_t> after_seq;  ///< only what later commits wrote
+};
+
+}  // namespace gmsync

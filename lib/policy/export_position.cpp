@@ -1,0 +1,36 @@
+#include "policy/export_position.hpp"
+
+#include <fmt/format.h>
+
+#include "model/text.hpp"
+#include "policy/datasets.hpp"
+
+namespace gmsync {
+
+ExportPosition export_position(const Dataset& dataset, const TableState& state, Instant first_synced) {
+    const Layout& layout = state.layout;
+    // The column of a row's age decides its day, and the key which versions are those of one row.
+    std::string shape = fmt::format("{} {} {}", static_cast<int>(part_behind(dataset, layout)),
+                                    layout.age.value_or(SIZE_MAX), fmt::join(layout.key, ","));
+    // Keyless rows are known by all that is read of them.
+    if (layout.key.empty() && dataset.kind == DatasetKind::Increment) shape += fmt::format(" {}", layout.version);
+    for (const DatasetColumn& column : dataset.columns) {
+        shape += fmt::format("\n{} {} {} {}", column.name, name_of(column.type.kind), column.type.precision,
+                             column.type.scale);
+    }
+    // A widening respells values, even where the destination has them as text before and after.
+    for (const Column& column : layout.columns)
+        shape += fmt::format("\n{} {}", name_of(column.type.kind), column.type.scale);
+    return {layout.table + "@" + format_instant(first_synced), fmt::format("{}-{}", short_hash(shape), state.erasures),
+            state.seq};
+}
+
+bool is_foreign(const ExportPosition& held, const ExportPosition& now, std::optional<std::int64_t> sent) {
+    return held.origin != now.origin || !sent || held.seq > *sent;
+}
+
+std::optional<std::int64_t> resume_after(const std::optional<ExportPosition>& held, const ExportPosition& now) {
+    return held && held->edition == now.edition ? std::optional(held->seq) : std::nullopt;
+}
+
+}  // namespace gmsync

@@ -1,0 +1,65 @@
+#include "sinks/clickhouse/positions.hpp"
+
+namespace gmsync::clickhouse {
+namespace {
+
+constexpr const char* positions = "_gm_exports";
+constexpr int positions_format = 1;
+
+/// Rows are dealt out by the number of shards, so with another number every server has the wrong ones.
+std::string share_of(const Cluster& cluster, std::size_t shard) {
+    return fmt::format("{} {}/{}", cluster.name, shard + 1, cluster.shards.size());
+}
+
+}  // namespace
+
+void create_positions(Cluster& cluster) {
+    cluster.for_each_node([&](Node& node, std::size_t) {
+        // Even with IF NOT EXISTS this needs a right that the owner of a ready database may lack.
+        if (node.query("SELECT name FROM system.databases WHERE name = " + quoted_text(cluster.database)).empty())
+            node.execute("CREATE DATABASE IF NOT EXISTS " + quoted_name(cluster.database));
+        node.execute(
+            fmt::format("CREATE TABLE IF NOT EXISTS {} (dataset String, turn UInt64, format_version UInt8, share "
+                        "String, origin String, "
+                        "edition String, seq Int64) ENGINE = ReplacingMergeTree(turn) ORDER BY dataset",
+                        cluster.table(positions)));
+    });
+}
+
+std::optional<ExportPosition> read_position(const Cluster& cluster, Node& node, std::size_t shard,
+                                            const std::string& dataset) {
+    const Answer rows = node.query(fmt::format(
+        "SELECT share, origin, edition, seq, format_version FROM {} WHERE dataset = {} ORDER BY turn DESC LIMIT 1",
+        cluster.table(positions), quoted_text(dataset)));
+    if (rows.empty()) return std::nullopt;
+    const std::vector<std::string>& row = rows.front();
+    if (std::stoi(row.at(4)) > positions_format)
+        throw Error(Fault::Failed, "{} at {} was exported by a newer gmsync; upgrade this one", dataset,
+                    node.address());
+    return ExportPosition{row.at(1), row.at(0) == share_of(cluster, shard) ? row.at(2) : "", std::stoll(row.at(3))};
+}
+
+std::optional<ExportPosition> read_position(Cluster& cluster, const std::string& dataset) {
+    std::optional<ExportPosition> least;
+    bool is_whole = true;
+    cluster.for_each_node([&](Node& node, std::size_t shard) {
+        const auto own = read_position(cluster, node, shard, dataset);
+        is_whole = is_whole && own && (!least || (own->origin == least->origin && own->edition == least->edition));
+        if (own && (!least || own->seq < least->seq)) least = own;
+    });
+    if (least && !is_whole) least->edition.clear();
+    return least;
+}
+
+void write_position(Cluster& cluster, const std::string& dataset, const ExportPosition& position) {
+    cluster.for_each_node([&](Node& node, std::size_t shard) {
+        const Answer turns = node.query(
+            fmt::format("SELECT max(turn) FROM {} WHERE dataset = {}", cluster.table(positions), quoted_text(dataset)));
+        node.execute(fmt::format("INSERT INTO {} VALUES ({}, {}, {}, {}, {}, {}, {})", cluster.table(positions),
+                                 quoted_text(dataset), (turns.empty() ? 0 : std::stoull(turns[0][0])) + 1,
+                                 positions_format, quoted_text(share_of(cluster, shard)), quoted_text(position.origin),
+                                 quoted_text(position.edition), position.seq));
+    });
+}
+
+}  // namespace gmsync::clickhouse

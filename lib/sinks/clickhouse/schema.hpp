@@ -1,0 +1,29 @@
+#pragma once
+
+#include "model/dataset.hpp"
+#include "sinks/clickhouse/cluster.hpp"
+
+// On each server a dataset is a table `_gm_data_NAME`, under a view that shows each row once, in its last state. That
+// view is `NAME`; in a cluster it is `_gm_shard_NAME`, and `NAME` is a Distributed table over it.
+namespace gmsync::clickhouse {
+
+SinkLimits limits_of(ServerVersion version);
+
+/// Those that a table is ordered or partitioned by cannot be.
+bool is_nullable(const Dataset& dataset, std::size_t column);
+
+inline std::string data_name(const Dataset& dataset) {
+    return "_gm_data_" + dataset.name;
+}
+/// Where rows are gathered before they replace others.
+inline std::string draft_name(const Dataset& dataset) {
+    return "_gm_new_" + dataset.name;
+}
+std::string view_name(const Cluster& cluster, const Dataset& dataset);
+
+/// With the dataset's columns and then, unless it is a daily one, `_gm_removed`.
+std::string create_draft(const Cluster& cluster, const Dataset& dataset);
+/// Statements that put the view, and a cluster's Distributed table, in the place of any that are there.
+std::vector<std::string> replace_views(const Cluster& cluster, const Dataset& dataset);
+
+}  // namespace gmsync::clickhouse

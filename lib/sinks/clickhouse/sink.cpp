@@ -1,0 +1,208 @@
+#include "sinks/clickhouse/sink.hpp"
+
+#include "model/text.hpp"
+#include "sinks/clickhouse/positions.hpp"
+#include "sinks/clickhouse/schema.hpp"
+#include "sinks/clickhouse/upload.hpp"
+
+namespace gmsync {
+namespace clickhouse {
+namespace {
+
+std::string day_text(const Slice& slice) {
+    return slice.day ? format_date(*slice.day) : "";
+}
+
+class DatasetUpdate {
+public:
+    DatasetUpdate(Cluster& cluster, Feed& feed)
+        : cluster_(cluster),
+          feed_(feed),
+          dataset_(feed.dataset()),
+          data_(cluster.table(data_name(dataset_))),
+          draft_(cluster.table(draft_name(dataset_))),
+          retired_(cluster.table("_gm_old_" + dataset_.name)) {}
+
+    Delivery run(std::optional<std::int64_t> after_seq) {
+        if (after_seq && is_all_there() &&
+            (dataset_.is_daily() ? replace_days(*after_seq) : send_changes(*after_seq))) {
+            if (*after_seq != feed_.position().seq || is_unsettled_)
+                write_position(cluster_, dataset_.name, feed_.position());
+        } else {
+            rebuild();
+        }
+        return delivery_;
+    }
+
+private:
+    bool has_table(Node& node, const std::string& name) const {
+        return !node.query(fmt::format("SELECT name FROM system.tables WHERE database = {} AND name = {}",
+                                       quoted_text(cluster_.database), quoted_text(name)))
+                    .empty();
+    }
+
+    bool is_all_there() {
+        bool all = true;
+        cluster_.for_each_node([&](Node& node, std::size_t) {
+            for (const std::string& name : std::set{data_name(dataset_), view_name(cluster_, dataset_), dataset_.name})
+                all = all && has_table(node, name);
+        });
+        return all;
+    }
+
+    /// Rows by `dt` for a daily dataset, else in all. None if the replicas of a shard differ.
+    std::optional<Census> count_rows() {
+        const std::string view = cluster_.table(view_name(cluster_, dataset_));
+        const std::string select = dataset_.is_daily() ? "SELECT count(), dt FROM " + view + " GROUP BY dt ORDER BY dt"
+                                                       : "SELECT count(), '-' FROM " + view;
+        Census census;
+        for (std::vector<Node>& replicas : cluster_.shards) {
+            const Answer counts = replicas.front().query(select);
+            for (Node& replica : std::span(replicas).subspan(1)) {
+                if (replica.query(select) != counts) return std::nullopt;
+            }
+            for (const auto& row : counts) {
+                const auto day = parse_iso(row.at(1));
+                census[{.day = day ? std::optional(day->wall) : std::nullopt}] += std::stoll(row.at(0));
+            }
+        }
+        return census;
+    }
+
+    /// False if that does not make the table right, as after pruning.
+    bool send_changes(std::int64_t after_seq) {
+        if (after_seq != feed_.position().seq) {
+            Upload upload(cluster_, dataset_, data_name(dataset_));
+            delivery_.written = upload.add(*feed_.read({.after_seq = after_seq}));
+            feed_.scan_removed(after_seq, [&](RowId id) {
+                upload.add_removal(id, feed_.position().seq);
+                ++delivery_.written;
+            });
+            upload.flush();
+        }
+        auto census = count_rows();
+        return census && feed_.has_rows(delivery_.rows = (*census)[Slice()]);
+    }
+
+    bool replace_days(std::int64_t after_seq) {
+        auto held = count_rows();
+        if (!held) return false;
+        const std::set<Slice> outdated = feed_.outdated(*held, after_seq);
+        if (!outdated.empty()) {
+            const Census drafted = draft_days(outdated);
+            unsettle();
+            for (const auto& [slice, rows] : drafted) {
+                // Where the draft lacks the partition, servers differ in what replacing it does.
+                cluster_.for_each_node([&, day = quoted_text(day_text(slice))](Node& node, std::size_t) {
+                    const bool has_day =
+                        !node.query(fmt::format("SELECT 1 FROM {} WHERE dt = {} LIMIT 1", draft_, day)).empty();
+                    node.execute(has_day
+                                     ? fmt::format("ALTER TABLE {} REPLACE PARTITION {} FROM {}", data_, day, draft_)
+                                     : fmt::format("ALTER TABLE {} DROP PARTITION {}", data_, day));
+                });
+                (*held)[slice] = rows;
+            }
+            cluster_.execute("DROP TABLE " + draft_);
+        }
+        for (const auto& entry : *held) delivery_.rows += entry.second;
+        return true;
+    }
+
+    /// Readers keep the old table until the new one is whole, and then nothing of the old one is left.
+    void rebuild() {
+        require_free_name();
+        delivery_ = {.is_whole = true};
+        if (dataset_.is_daily()) {
+            draft_days(feed_.outdated({}, std::nullopt));
+        } else {
+            Upload upload = begin_draft();
+            delivery_.written = upload.add(*feed_.read({}));
+            upload.flush();
+        }
+        delivery_.rows = delivery_.written;
+        unsettle();
+        cluster_.for_each_node([&](Node& node, std::size_t) {
+            node.execute("DROP TABLE IF EXISTS " + retired_);
+            const std::string retire = has_table(node, data_name(dataset_)) ? data_ + " TO " + retired_ + ", " : "";
+            node.execute("RENAME TABLE " + retire + draft_ + " TO " + data_);
+            for (const std::string& statement : replace_views(cluster_, dataset_)) node.execute(statement);
+        });
+        cluster_.execute("DROP TABLE IF EXISTS " + retired_);
+        write_position(cluster_, dataset_.name, feed_.position());
+    }
+
+    Upload begin_draft() {
+        cluster_.execute("DROP TABLE IF EXISTS " + draft_);
+        cluster_.execute(create_draft(cluster_, dataset_));
+        return {cluster_, dataset_, draft_name(dataset_)};
+    }
+
+    Census draft_days(const std::set<Slice>& days) {
+        Upload upload = begin_draft();
+        Census drafted;
+        for (const Slice& day : days) {
+            delivery_.written += drafted[day] = upload.add(*feed_.read({day}));
+            upload.flush();
+        }
+        return drafted;
+    }
+
+    void require_free_name() {
+        cluster_.for_each_node([&](Node& node, std::size_t shard) {
+            if (!has_table(node, dataset_.name) || read_position(cluster_, node, shard, dataset_.name)) return;
+            throw Error(Fault::Failed,
+                        "ClickHouse at {} already has a table {}.{} that gmsync did not create and will not touch; "
+                        "rename it, or export to another database",
+                        node.address(), cluster_.database, dataset_.name);
+        });
+    }
+
+    /// If the export is stopped from here on, the next one starts from scratch.
+    void unsettle() {
+        write_position(cluster_, dataset_.name, {feed_.position().origin});
+        is_unsettled_ = true;
+    }
+
+    Cluster& cluster_;
+    Feed& feed_;
+    const Dataset& dataset_;
+    std::string data_;
+    std::string draft_;
+    std::string retired_;
+    Delivery delivery_;
+    bool is_unsettled_ = false;
+};
+
+class ClickhouseSink final : public Sink {
+public:
+    ClickhouseSink(ClickhouseEndpoint endpoint, SqlTrace trace)
+        : endpoint_(std::move(endpoint)), trace_(std::move(trace)) {}
+
+    [[nodiscard]] std::string address() const override { return endpoint_.address(); }
+    SinkLimits open() override {
+        cluster_ = find_cluster(endpoint_, trace_);
+        create_positions(cluster_);
+        return limits_of(cluster_.oldest);
+    }
+    [[nodiscard]] std::string name_for(const std::string& table) const override { return table; }
+    std::optional<ExportPosition> position(const std::string& dataset) override {
+        return read_position(cluster_, dataset);
+    }
+    Delivery update(Feed& feed, std::optional<std::int64_t> after_seq) override {
+        return DatasetUpdate(cluster_, feed).run(after_seq);
+    }
+
+private:
+    ClickhouseEndpoint endpoint_;
+    SqlTrace trace_;
+    Cluster cluster_;
+};
+
+}  // namespace
+}  // namespace clickhouse
+
+std::unique_ptr<Sink> make_sink(const ClickhouseEndpoint& endpoint, SqlTrace trace) {
+    return std::make_unique<clickhouse::ClickhouseSink>(endpoint, std::move(trace));
+}
+
+}  // namespace gmsync

@@ -1,0 +1,68 @@
+#include "sinks/parquet/manifest.hpp"
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "sinks/parquet/files.hpp"
+
+namespace gmsync::parquet {
+namespace {
+
+using nlohmann::json;
+
+constexpr int lake_format = 1;
+
+Manifest manifest_in(const json& document) {
+    Manifest manifest{{document.at("origin"), document.at("edition"), document.at("seq")}, document.at("columns")};
+    for (const json& file : document.at("files")) {
+        Slice slice{from_name<VersionState>(file.at("dp").get<std::string>()), std::nullopt, file.at("first_id")};
+        if (const auto day = parse_iso(file.at("dt").get<std::string>())) slice.day = day->wall;
+        const std::string path = file.at("path");
+        // These files get deleted, so none may lie outside the dataset's folder.
+        if (path.starts_with('/') || path.find("..") != std::string::npos) throw std::invalid_argument(path);
+        manifest.files[path] = {slice, file.at("rows")};
+    }
+    return manifest;
+}
+
+}  // namespace
+
+std::string file_of(const Dataset& dataset, const Slice& slice) {
+    std::string path = slice.state ? fmt::format("dp={}/", name_of(*slice.state)) : "";
+    if (dataset.partition_columns > 0)
+        path += fmt::format("dt={}/", slice.day ? format_date(*slice.day) : "__HIVE_DEFAULT_PARTITION__");
+    return path + fmt::format("part-{:05}.parquet", slice.first_id / Slice::ids);
+}
+
+std::optional<Manifest> read_manifest(const std::filesystem::path& path) {
+    if (!std::filesystem::exists(path)) return std::nullopt;
+    std::ifstream in(path);
+    if (!in) throw std::filesystem::filesystem_error("", path, std::error_code(errno, std::generic_category()));
+    try {
+        const json document = json::parse(in);
+        if (document.at("format") > lake_format)
+            throw Error(Fault::Failed, "{} was written by a newer gmsync; upgrade this one", path.string());
+        return manifest_in(document);
+    } catch (const Error&) {
+        throw;
+    } catch (const std::exception&) {
+        throw Error(Fault::Failed, "{} is damaged; remove it and the table's folder, and export again", path.string());
+    }
+}
+
+void write_manifest(const std::filesystem::path& path, const Manifest& manifest) {
+    json files = json::array();
+    for (const auto& [name, entry] : manifest.files) {
+        files.push_back({{"path", name},
+                         {"dp", entry.slice.state ? name_of(*entry.slice.state) : ""},
+                         {"dt", entry.slice.day ? format_date(*entry.slice.day) : ""},
+                         {"first_id", entry.slice.first_id},
+                         {"rows", entry.rows}});
+    }
+    const json document{
+        {"format", lake_format},        {"origin", manifest.position.origin}, {"edition", manifest.position.edition},
+        {"seq", manifest.position.seq}, {"columns", manifest.columns},        {"files", files}};
+    replace_file(path, document.dump(1) + "\n");
+}
+
+}  // namespace gmsync::parquet

@@ -1,0 +1,183 @@
+#include "sinks/parquet/sink.hpp"
+
+#include "model/text.hpp"
+#include "sinks/parquet/ddl.hpp"
+#include "sinks/parquet/file_writer.hpp"
+#include "sinks/parquet/files.hpp"
+#include "sinks/parquet/manifest.hpp"
+
+namespace gmsync {
+namespace parquet {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Hive and Spark pass over a folder whose name begins with `_`.
+constexpr const char* own_folder = "_gmsync";
+
+fs::path manifest_path(const fs::path& lake, const std::string& dataset) {
+    return lake / own_folder / (dataset + ".json");
+}
+
+/// Writes all of a dataset's new files aside, and only then moves them in: until that, readers see the last export.
+class LakeUpdate {
+public:
+    LakeUpdate(const fs::path& lake, Feed& feed)
+        : feed_(feed),
+          dataset_(feed.dataset()),
+          folder_(lake / dataset_.name),
+          staging_(lake / own_folder / (dataset_.name + ".staging")),
+          manifest_path_(manifest_path(lake, dataset_.name)),
+          old_(read_manifest(manifest_path_)) {}
+    LakeUpdate(const LakeUpdate&) = delete;
+    LakeUpdate& operator=(const LakeUpdate&) = delete;
+    ~LakeUpdate() {
+        std::error_code ignored;
+        fs::remove_all(staging_, ignored);
+    }
+
+    Delivery run(FileWriter& writer, std::optional<std::int64_t> after_seq) {
+        if (!old_ && fs::exists(folder_) && !fs::is_empty(folder_)) {
+            throw Error(Fault::Failed,
+                        "{} holds files that gmsync did not write and will not touch; move them, or export to another "
+                        "folder",
+                        folder_.string());
+        }
+        Manifest next{feed_.position(), declared_columns(dataset_)};
+        if (after_seq) next.files = old_.value().files;
+        Delivery delivery{.is_whole = !after_seq};
+        fs::remove_all(staging_);
+        for (const Slice& slice : outdated(next, after_seq)) {
+            const std::string file = file_of(dataset_, slice);
+            const fs::path draft = staging_ / fmt::format("{}.staged", staged_.size());
+            fs::create_directories(staging_);
+            const std::int64_t rows = writer.write(draft, dataset_.stored_columns(), *feed_.read({slice}));
+            next.files[file] = {slice, rows};
+            delivery.written += rows;
+            if (rows == 0) continue;
+            flush_to_disk(draft);
+            staged_[file] = draft;
+        }
+        fs::create_directories(folder_);
+        if (!old_ || !after_seq || old_->position != next.position || has_changes_) publish(next);
+        for (const auto& file : next.files) delivery.rows += file.second.rows;
+        if (old_ && old_->columns != next.columns) {
+            delivery.warnings.push_back(
+                {WarningCode::SchemaChange,
+                 fmt::format("the columns of {} changed; in Hive or Spark, drop that external table and create it "
+                             "again from `gmsync export --ddl`",
+                             dataset_.name)});
+        }
+        return delivery;
+    }
+
+private:
+    std::set<Slice> outdated(const Manifest& kept, std::optional<std::int64_t> after_seq) {
+        Census held;
+        for (const auto& file : kept.files) held[file.second.slice] = file.second.rows;
+        std::set<Slice> slices = feed_.outdated(held, after_seq);
+        for (const auto& [file, entry] : kept.files) {
+            if (entry.rows > 0 && !fs::exists(folder_ / file)) slices.insert(entry.slice);
+        }
+        has_changes_ = !slices.empty();
+        return slices;
+    }
+
+    void publish(const Manifest& next) {
+        // Should this be stopped, the next export knows every file that may be there, and starts from scratch.
+        Manifest unsettled{{next.position.origin}, old_ ? old_->columns : next.columns, next.files};
+        if (old_) unsettled.files.insert(old_->files.begin(), old_->files.end());
+        write_manifest(manifest_path_, unsettled);
+
+        std::set<fs::path> folders{folder_.parent_path()};
+        const auto note_folders = [&](const std::string& file) {
+            for (fs::path at = folder_ / file; at != folder_;) folders.insert(at = at.parent_path());
+        };
+        for (const auto& [file, draft] : staged_) {
+            fs::create_directories((folder_ / file).parent_path());
+            fs::rename(draft, folder_ / file);
+            note_folders(file);
+        }
+        for (const auto& file : unsettled.files) {
+            const auto kept = next.files.find(file.first);
+            if ((kept == next.files.end() || kept->second.rows == 0) && remove_file(file.first))
+                note_folders(file.first);
+        }
+        for (const fs::path& folder : folders) {
+            if (fs::exists(folder)) flush_to_disk(folder);
+        }
+        write_manifest(manifest_path_, next);
+    }
+
+    /// With the folders that it leaves empty. False if it was not there.
+    [[nodiscard]] bool remove_file(const std::string& file) const {
+        fs::path path = folder_ / file;
+        if (!fs::remove(path)) return false;
+        while ((path = path.parent_path()) != folder_ && fs::is_empty(path)) fs::remove(path);
+        return true;
+    }
+
+    Feed& feed_;
+    const Dataset& dataset_;
+    fs::path folder_;
+    fs::path staging_;
+    fs::path manifest_path_;
+    std::optional<Manifest> old_;
+    std::map<std::string, fs::path> staged_;
+    bool has_changes_ = false;
+};
+
+template <typename Work>
+auto in_plain_words(const Work& work) {
+    try {
+        return work();
+    } catch (const fs::filesystem_error& failure) {
+        throw Error(Fault::Failed, "cannot use {}: {}; check the path, this user's rights and that the disk has room",
+                    failure.path1().string(), failure.code().message());
+    }
+}
+
+class Lake final : public Sink {
+public:
+    explicit Lake(LakeEndpoint endpoint) : endpoint_(std::move(endpoint)) {}
+
+    [[nodiscard]] std::string address() const override { return endpoint_.address(); }
+
+    SinkLimits open() override {
+        writer_ = make_file_writer();
+        in_plain_words([&] {
+            // It holds personal data, as the warehouse does. Whoever shares it makes the folder first.
+            if (fs::create_directories(endpoint_.folder))
+                fs::permissions(endpoint_.folder, fs::perms::others_all, fs::perm_options::remove);
+            fs::create_directories(endpoint_.folder / own_folder);
+        });
+        return lake_limits;
+    }
+
+    [[nodiscard]] std::string name_for(const std::string& table) const override {
+        const std::string name = plain_name(table, "_");
+        return name.starts_with('_') ? "t" + name : name;
+    }
+
+    std::optional<ExportPosition> position(const std::string& dataset) override {
+        const auto manifest = in_plain_words([&] { return read_manifest(manifest_path(endpoint_.folder, dataset)); });
+        return manifest ? std::optional(manifest->position) : std::nullopt;
+    }
+
+    Delivery update(Feed& feed, std::optional<std::int64_t> after_seq) override {
+        return in_plain_words([&] { return LakeUpdate(endpoint_.folder, feed).run(*writer_, after_seq); });
+    }
+
+private:
+    LakeEndpoint endpoint_;
+    std::unique_ptr<FileWriter> writer_;
+};
+
+}  // namespace
+}  // namespace parquet
+
+std::unique_ptr<Sink> make_sink(const LakeEndpoint& endpoint) {
+    return std::make_unique<parquet::Lake>(endpoint);
+}
+
+}  // namespace gmsync
