@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Throwaway MariaDB and PostgreSQL servers in $work, with their durability as installed. They stop when the caller exits.
+# Throwaway database servers in $work, with their durability as installed. They stop when the caller exits.
 
 : "${work:?}"
 pg_bin=$(find /usr/lib/postgresql -mindepth 2 -maxdepth 2 -name bin | sort -V | tail -n 1)
@@ -48,4 +48,18 @@ start_postgres() {
     server_ids+=($!)
     psql=(psql -XqAt -v ON_ERROR_STOP=1 -h 127.0.0.1 -p "$postgres_port" -U bench)
     await "${psql[@]}" postgres -c 'SELECT 1'
+}
+
+start_clickhouse() {
+    clickhouse_port=$(free_port)
+    mkdir "$work/clickhouse"
+    echo "<yandex><logger><level>error</level><console>1</console></logger><path>$work/clickhouse/</path>
+        <listen_host>127.0.0.1</listen_host><http_port>$clickhouse_port</http_port><mark_cache_size>500000000</mark_cache_size>
+        <users_config>config.xml</users_config><profiles><default/></profiles><quotas><default/></quotas>
+        <users><default><password/><networks><ip>127.0.0.1</ip></networks><profile>default</profile><quota>default</quota>
+        </default></users></yandex>" >"$work/clickhouse/config.xml"
+    PATH=$PATH:/usr/sbin clickhouse-server --config-file="$work/clickhouse/config.xml" >"$work/clickhouse.log" 2>&1 &
+    server_ids+=($!)
+    clickhouse=(curl -fsS --noproxy '*' "http://127.0.0.1:$clickhouse_port/" --data-binary)
+    await "${clickhouse[@]}" 'SELECT 1'
 }

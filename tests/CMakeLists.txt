@@ -60,3 +60,14 @@ gmsync_tests(binlog LIBRARIES test_support PRODUCT source_mysql config SERVERS $
 gmsync_tests(scenario LIBRARIES test_support SERVERS ${GMSYNC_TEST_MYSQL_SERVERS})
 gmsync_tests(archive LIBRARIES test_support PkgConfig::rdkafka)
 gmsync_tests(soak LIBRARIES test_support)
+
+set(GMSYNC_TEST_SPARK_HOME "" CACHE PATH "Spark, to read an exported lake with")
+if(DUCKDB_LIBRARY AND DUCKDB_INCLUDE_DIR)
+    gmsync_tests(export LIBRARIES test_support PkgConfig::curl ${DUCKDB_LIBRARY})
+    target_include_directories(export_tests SYSTEM PRIVATE ${DUCKDB_INCLUDE_DIR})
+    set_tests_properties(export/spark_test PROPERTIES
+        ENVIRONMENT GMSYNC_TEST_SPARK_HOME=${GMSYNC_TEST_SPARK_HOME} PROCESSORS 3 COST 1000)
+    if(NOT GMSYNC_TEST_SPARK_HOME)
+        set_tests_properties(export/spark_test PROPERTIES DISABLED TRUE)
+    endif()
+endif()

@@ -13,17 +13,30 @@ kill_after_two_pages() {
     wait "$id" 2>/dev/null || true
 }
 
+make_tasks tasks "$rows"
 make_tasks large "$((10 * rows))"
+# A lookback that holds as many of its rows as the usual one does of the smaller table's.
+mkdir "$work/brief"
+echo '{"lookback": "1m"}' >"$work/brief/task_status.json"
+
+profile_heading 'first load, history'
 for warehouse in sqlite postgres; do
-    use large
-    repeats=1 measure 'first load, history' empty_warehouse "${history[@]}" sync
-    measure 'incremental, nothing changed' true "${history[@]}" sync
-    repeats=1 measure 'full, nothing changed' true "${history[@]}" sync --full
+    for size in tasks large; do
+        use "$size"
+        if [ "$size" = tasks ]; then times=1; else times=10; fi
+        empty_warehouse
+        profile "$times × $rows rows" "${history[@]}" sync
+        measure "incremental, nothing changed, $times ×" true "${history[@]}" sync
+        [ "$size" = tasks ] || measure 'the same, with a tenth of the lookback' true \
+            "${gmsync[@]}" --table task_status --tables-dir "$work/brief" sync
+        repeats=1 measure "full, nothing changed, $times ×" true "${history[@]}" sync --full
+    done
 done
+echo
 warehouse=sqlite
 use large
 repeats=1 measure 'the rest of a first load that was killed' kill_after_two_pages "${history[@]}" sync
 repeats=1 measure 'verify --strict, after that' true "${history[@]}" verify --strict
 empty_warehouse
 "${mysql[@]}" -e 'DROP DATABASE large'
-print_table "$((10 * rows)) rows"
+print_table "$rows rows, and ten times as many"

@@ -1,7 +1,7 @@
 #include "sinks/clickhouse/cluster.hpp"
 
 #include <algorithm>
-#include <map>
+#include <set>
 
 #include "model/error.hpp"
 #include "model/text.hpp"
@@ -9,13 +9,10 @@
 namespace gmsync::clickhouse {
 namespace {
 
-/// A server's shard and replica.
-using Seat = std::pair<int, int>;
-
 struct Member {
-    Seat seat;
+    int shard;  ///< from 1
     std::string host;
-    bool is_local;
+    bool is_local;  ///< an old server says so of every replica of its shard
 };
 
 ServerVersion version_of(Node& node) {
@@ -29,10 +26,9 @@ ServerVersion version_of(Node& node) {
 
 std::vector<Member> members_of(Node& node, const std::string& cluster) {
     std::vector<Member> members;
-    for (const auto& row :
-         node.query("SELECT shard_num, replica_num, host_name, is_local FROM system.clusters WHERE cluster = " +
-                    quoted_text(cluster) + " ORDER BY shard_num, replica_num")) {
-        members.push_back({{std::stoi(row.at(0)), std::stoi(row.at(1))}, row.at(2), row.at(3) == "1"});
+    for (const auto& row : node.query("SELECT shard_num, host_name, is_local FROM system.clusters WHERE cluster = " +
+                                      quoted_text(cluster) + " ORDER BY shard_num, replica_num")) {
+        members.push_back({std::stoi(row.at(0)), row.at(1), row.at(2) == "1"});
     }
     if (!members.empty()) return members;
     std::vector<std::string> known;
@@ -46,12 +42,25 @@ std::vector<std::string> addresses_of(const ClickhouseEndpoint& endpoint, const 
     std::vector<std::string> addresses = endpoint.nodes;
     if (addresses.size() > 1) return addresses;
     const std::string port = addresses[0].substr(addresses[0].rfind(':'));
+    const bool knows_itself = std::ranges::count(members, true, &Member::is_local) == 1;
     for (const Member& member : members) {
-        if (!member.is_local)
+        if (!member.is_local || !knows_itself)
             addresses.push_back((member.host.find(':') == std::string::npos ? member.host : "[" + member.host + "]") +
                                 port);
     }
     return addresses;
+}
+
+/// From 0.
+std::size_t shard_of(Node& node, const std::string& cluster) {
+    std::set<int> local;
+    for (const Member& member : members_of(node, cluster)) {
+        if (member.is_local) local.insert(member.shard);
+    }
+    if (local.size() == 1) return *local.begin() - 1;
+    throw Error(Fault::Usage,
+                "ClickHouse at {} is not in just one shard of the cluster '{}'; see is_local in its system.clusters",
+                node.address(), cluster);
 }
 
 }  // namespace
@@ -74,29 +83,32 @@ Cluster find_cluster(const ClickhouseEndpoint& endpoint, const SqlTrace& trace) 
         return cluster;
     }
     const std::vector<Member> members = members_of(first, endpoint.cluster);
-    std::map<Seat, Node> seated;
+    cluster.shards.resize(members.back().shard);
+    std::set<Answer> servers;
     for (const std::string& address : addresses_of(endpoint, members)) {
         Node node(endpoint, address, trace);
         cluster.oldest = std::min(cluster.oldest, version_of(node));
-        const std::vector<Member> seen = members_of(node, endpoint.cluster);
-        if (std::ranges::count(seen, true, &Member::is_local) != 1) {
-            throw Error(Fault::Usage,
-                        "ClickHouse at {} is not one server of the cluster '{}'; see is_local in its system.clusters",
-                        address, endpoint.cluster);
-        }
-        seated.try_emplace(std::ranges::find(seen, true, &Member::is_local)->seat, std::move(node));
+        // Two addresses may lead to one server.
+        if (!servers
+                 .insert(node.query("SELECT hostName(), metadata_path FROM system.databases ORDER BY name = 'default' "
+                                    "DESC, name LIMIT 1"))
+                 .second)
+            continue;
+        const std::size_t shard = shard_of(node, endpoint.cluster);
+        if (shard >= cluster.shards.size())
+            throw Error(
+                Fault::Usage,
+                "ClickHouse at {} has more shards in the cluster '{}' than {}; give all servers one definition of it",
+                address, endpoint.cluster, first.address());
+        cluster.shards[shard].push_back(std::move(node));
     }
     for (const Member& member : members) {
-        const auto found = seated.find(member.seat);
-        if (found == seated.end()) {
-            throw Error(Fault::Usage,
-                        "--to does not lead to shard {}, replica {} of the cluster '{}', on {}; list the HTTP port of "
-                        "every server, as in clickhouse://host1:8123,host2:8124/{}?cluster={}",
-                        member.seat.first, member.seat.second, endpoint.cluster, member.host, endpoint.database,
-                        endpoint.cluster);
-        }
-        cluster.shards.resize(member.seat.first);
-        cluster.shards.back().push_back(std::move(found->second));
+        if (std::ssize(cluster.shards[member.shard - 1]) == std::ranges::count(members, member.shard, &Member::shard))
+            continue;
+        throw Error(Fault::Usage,
+                    "--to does not lead to each replica of shard {} of the cluster '{}'; list the HTTP port of every "
+                    "server, as in clickhouse://host1:8123,host2:8124/{}?cluster={}",
+                    member.shard, endpoint.cluster, endpoint.database, endpoint.cluster);
     }
     return cluster;
 }

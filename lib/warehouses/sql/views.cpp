@@ -52,7 +52,7 @@ std::string last_versions_of_the_day(const Layout& layout, const Dialect& dialec
 std::string versions_as_each_day_ended(const Layout& layout, const Dialect& dialect) {
     return fmt::format(
         "WITH RECURSIVE _gm_days(dt, last_day) AS (\n"
-        "  SELECT first_day, last_day FROM {0} WHERE table_name = {1}\n"
+        "  SELECT first_day, last_day FROM {0} WHERE table_name = {1} AND first_day <= last_day\n"
         "  UNION ALL SELECT {2}, d.last_day FROM _gm_days AS d WHERE d.dt < d.last_day)\n"
         "SELECT d.dt AS dt, {3}\nFROM _gm_days AS d CROSS JOIN {4} AS t\n"
         "WHERE t.start_time < {2} AND t.end_time >= {2}",
