@@ -46,22 +46,22 @@ public:
         const std::optional<std::int64_t> sent = sent_seq(listed.table);
 
         std::vector<Step> steps;
+        bool takes_over = false;
         for (Dataset& dataset : wanted_datasets(request_, state.layout, sink_, limits_)) {
             const ExportPosition now = export_position(dataset, state, first_synced);
-            const auto held = request_.restart ? std::nullopt : sink_.position(dataset.name);
-            if (held && is_foreign(*held, now, sent)) throw foreign_export(dataset);
-            steps.push_back({std::move(dataset), now, resume_after(held, now)});
+            const auto held = sink_.position(dataset.name);
+            takes_over = takes_over || (held && is_foreign(*held, now, sent));
+            if (takes_over && !request_.restart) throw foreign_export(dataset);
+            steps.push_back({std::move(dataset), now, request_.restart ? std::nullopt : resume_after(held, now)});
         }
-        // Before anything is sent, so that a destination is never ahead of what its warehouse knows.
-        if (sent != state.seq)
-            books_.save({ReaderKind::Mirror, sink_.address(), listed.table, state.seq}, request_.lock_wait);
-        for (const Step& step : steps) {
-            TableFeed feed(*table, step.dataset, step.position, limits_, zone_, request_.progress);
-            const Delivery delivery = sink_.update(feed, step.after_seq);
-            result.datasets.push_back({step.dataset.name, delivery});
-            for (const std::vector<Warning>& more : {delivery.warnings, feed.warnings()})
-                result.warnings.insert(result.warnings.end(), more.begin(), more.end());
-        }
+        const auto save_bookmark = [&] {
+            if (sent != state.seq)
+                books_.save({ReaderKind::Mirror, sink_.address(), listed.table, state.seq}, request_.lock_wait);
+        };
+        // Our own destination is never to be ahead of the bookmark, and a foreign one stays so until it is overwritten.
+        if (!takes_over) save_bookmark();
+        for (const Step& step : steps) deliver(*table, step, result);
+        if (takes_over) save_bookmark();
     }
 
 private:
@@ -70,6 +70,16 @@ private:
         ExportPosition position;
         std::optional<std::int64_t> after_seq;
     };
+
+    void deliver(TableReader& table, const Step& step, TableExport& result) {
+        TableFeed feed(table, step.dataset, step.position,
+                       {step.dataset, table.state().value().layout, limits_, zone_, step.after_seq.value_or(0)},
+                       request_.progress);
+        const Delivery delivery = sink_.update(feed, step.after_seq);
+        result.datasets.push_back({step.dataset.name, delivery});
+        for (const std::vector<Warning>& more : {delivery.warnings, feed.warnings()})
+            result.warnings.insert(result.warnings.end(), more.begin(), more.end());
+    }
 
     std::optional<std::int64_t> sent_seq(const std::string& table) {
         for (const Bookmark& mark : books_.bookmarks()) {

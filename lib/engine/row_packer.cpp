@@ -5,11 +5,17 @@
 
 namespace gmsync {
 
-RowPacker::RowPacker(const Dataset& dataset, const Layout& layout, const SinkLimits& limits, const Zone& zone)
-    : dataset_(dataset), layout_(layout), limits_(limits), zone_(zone), misfits_(dataset.columns.size()) {}
+RowPacker::RowPacker(const Dataset& dataset, const Layout& layout, const SinkLimits& limits, const Zone& zone,
+                     std::int64_t told_seq)
+    : dataset_(dataset),
+      layout_(layout),
+      limits_(limits),
+      zone_(zone),
+      told_seq_(told_seq),
+      misfits_(dataset.columns.size()) {}
 
 void RowPacker::add(BatchBuilder& out, const StoredRow& row) {
-    add_values(out, row.values);
+    add_values(out, row.values, row.seq);
     if (dataset_.kind == DatasetKind::Increment) {
         out.add(name_of(DailyOp::Created));
     } else {
@@ -29,7 +35,7 @@ void RowPacker::add(BatchBuilder& out, const StoredRow& row) {
 }
 
 void RowPacker::add(BatchBuilder& out, const Version& version) {
-    add_values(out, version.values);
+    add_values(out, version.values, version.seq);
     for (const WallTime boundary : {version.start, version.end}) {
         if (dataset_.columns[layout_.columns.size()].type.is_string()) {
             out.add(boundary_text(boundary));
@@ -45,14 +51,15 @@ void RowPacker::add(BatchBuilder& out, const Version& version) {
 }
 
 void RowPacker::add(BatchBuilder& out, const Values& values, WallTime day, std::optional<DailyOp> op) {
-    add_values(out, values);
+    add_values(out, values, 0);
     if (op) out.add(name_of(*op));
     add_raw(out);
     add_day(out, day);
     out.end_row();
 }
 
-void RowPacker::add_values(BatchBuilder& out, const Values& values) {
+void RowPacker::add_values(BatchBuilder& out, const Values& values, std::int64_t seq) {
+    is_news_ = seq > told_seq_ && !dataset_.is_daily();
     for (ColumnId id = 0; id < values.size(); ++id) {
         if (values[id]) {
             add_value(out, id, layout_.columns[id].type, *values[id]);
@@ -70,7 +77,7 @@ void RowPacker::add_value(BatchBuilder& out, std::size_t column, ColumnType type
         return out.add(packed);
     }
     raw_.emplace(target.name, value);
-    ++misfits_[column];
+    misfits_[column] += is_news_ ? 1 : 0;
     out.add(target.type.is_string() ? Cell(spelled_ = repair_utf8(value)) : std::nullopt);
 }
 

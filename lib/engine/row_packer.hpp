@@ -8,7 +8,9 @@ namespace gmsync {
 /// Turns what the warehouse holds into rows of a dataset. A value that its column there cannot hold goes to `_gm_raw`.
 class RowPacker {
 public:
-    RowPacker(const Dataset& dataset, const Layout& layout, const SinkLimits& limits, const Zone& zone);
+    /// It warns only of rows that were written after `told_seq`, and not of a daily dataset's, which repeat others.
+    RowPacker(const Dataset& dataset, const Layout& layout, const SinkLimits& limits, const Zone& zone,
+              std::int64_t told_seq);
 
     void add(BatchBuilder& out, const StoredRow& row);
     void add(BatchBuilder& out, const Version& version);
@@ -18,7 +20,7 @@ public:
     [[nodiscard]] std::vector<Warning> warnings() const;
 
 private:
-    void add_values(BatchBuilder& out, const Values& values);
+    void add_values(BatchBuilder& out, const Values& values, std::int64_t seq);
     void add_value(BatchBuilder& out, std::size_t column, ColumnType type, std::string_view value);
     void add_raw(BatchBuilder& out);
     void add_day(BatchBuilder& out, std::optional<WallTime> time);
@@ -27,8 +29,11 @@ private:
     const Layout& layout_;
     SinkLimits limits_;
     Zone zone_;
+    std::int64_t told_seq_;
     std::vector<std::int64_t> misfits_;
-    RawValues raw_;  ///< of the row that is being added
+    // Of the row that is being added.
+    bool is_news_ = false;
+    RawValues raw_;
     std::string spelled_;
     std::string packed_;
 };

@@ -2,6 +2,7 @@
 
 #include "engine/outdated_slices.hpp"
 #include "engine/read_ahead.hpp"
+#include "engine/upkeep.hpp"
 #include "policy/datasets.hpp"
 
 namespace gmsync {
@@ -20,13 +21,13 @@ private:
 
 }  // namespace
 
-TableFeed::TableFeed(TableReader& table, const Dataset& dataset, ExportPosition position, const SinkLimits& limits,
-                     const Zone& zone, const ProgressSink& progress)
+TableFeed::TableFeed(TableReader& table, const Dataset& dataset, ExportPosition position, RowPacker packer,
+                     const ProgressSink& progress)
     : table_(table),
       dataset_(dataset),
       position_(std::move(position)),
       part_(part_behind(dataset, table.state().value().layout)),
-      packer_(dataset, table.state()->layout, limits, zone),
+      packer_(std::move(packer)),
       progress_(progress) {}
 
 std::unique_ptr<RowStream> TableFeed::read(const Portion& portion) {
@@ -36,6 +37,7 @@ std::unique_ptr<RowStream> TableFeed::read(const Portion& portion) {
             if (progress_) progress_({dataset_.name, "exporting", rows_read_});
             push(std::move(rows));
         };
+        if (spools_ && portion.slice) return spools_->replay(portion.slice->day, counted);
         BatchBuilder out(dataset_.columns.size(), BatchLimit(), counted);
         scan(portion, out);
         out.finish();
@@ -67,7 +69,21 @@ void TableFeed::scan_day(WallTime day, BatchBuilder& out) {
 }
 
 std::set<Slice> TableFeed::outdated(const Census& held, std::optional<std::int64_t> after_seq) {
-    return outdated_slices(table_, dataset_, held, after_seq);
+    std::set<Slice> slices = outdated_slices(table_, dataset_, held, after_seq);
+    const TableState& state = table_.state().value();
+    if (!after_seq && part_ == Part::Rows && state.layout.is_history() && DaySpools::suit(state, slices.size()))
+        spool_days();
+    return slices;
+}
+
+void TableFeed::spool_days() {
+    DaySpools& spools = spools_.emplace(dataset_.columns.size());
+    Counter counter(progress_, {dataset_.name, "reading"});
+    table_.scan_stored({}, [&](StoredRow&& row) {
+        ++counter;
+        const auto birth = row.held.print.birth();
+        packer_.add(spools.builder_for(birth ? std::optional(start_of_day(*birth)) : std::nullopt), row);
+    });
 }
 
 void TableFeed::scan_removed(std::int64_t after_seq, const std::function<void(RowId)>& sink) {

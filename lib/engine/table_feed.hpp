@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/day_spools.hpp"
 #include "engine/row_packer.hpp"
 #include "model/observer.hpp"
 #include "ports/sink.hpp"
@@ -10,8 +11,8 @@ namespace gmsync {
 /// Feeds a dataset from a snapshot of its table.
 class TableFeed final : public Feed {
 public:
-    TableFeed(TableReader& table, const Dataset& dataset, ExportPosition position, const SinkLimits& limits,
-              const Zone& zone, const ProgressSink& progress);
+    TableFeed(TableReader& table, const Dataset& dataset, ExportPosition position, RowPacker packer,
+              const ProgressSink& progress);
 
     [[nodiscard]] const Dataset& dataset() const override { return dataset_; }
     [[nodiscard]] const ExportPosition& position() const override { return position_; }
@@ -23,6 +24,7 @@ public:
     [[nodiscard]] std::vector<Warning> warnings() const { return packer_.warnings(); }
 
 private:
+    void spool_days();
     void scan(const Portion& portion, BatchBuilder& out);
     void scan_day(WallTime day, BatchBuilder& out);
 
@@ -31,6 +33,7 @@ private:
     ExportPosition position_;
     Part part_;
     RowPacker packer_;
+    std::optional<DaySpools> spools_;
     const ProgressSink& progress_;
     std::int64_t rows_read_ = 0;
 };

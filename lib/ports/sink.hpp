@@ -29,7 +29,7 @@ public:
     virtual std::unique_ptr<RowStream> read(const Portion& portion) = 0;
 
     /// For a sink that replaces slices: those to write again if it has `held` as of `after_seq`, or all if it has
-    /// neither. One that is to go is among them, and reads as empty.
+    /// neither. One that is to go is among them, and reads as empty. Each may then be read once.
     virtual std::set<Slice> outdated(const Census& held, std::optional<std::int64_t> after_seq) = 0;
 
     // For a sink that replaces rows by their `_gm_id`, which a daily dataset lacks.

@@ -14,6 +14,9 @@ constexpr const char* clickhouse_config = R"(<yandex>
   <listen_host>127.0.0.1</listen_host><http_port>{0}</http_port><tcp_port>{1}</tcp_port>
   <path>{4}/data/</path><tmp_path>{4}/tmp/</tmp_path><users_config>users.xml</users_config>
   <mark_cache_size>10000000</mark_cache_size><timezone>America/Sao_Paulo</timezone>
+  <https_port>{5}</https_port>
+  <openSSL><server><certificateFile>{6}</certificateFile><privateKeyFile>{7}</privateKeyFile>
+    <verificationMode>none</verificationMode></server></openSSL>
   <remote_servers>
     <two><shard>{2}</shard><shard>{3}</shard></two>
     <twins><shard>{2}{3}</shard></twins>
@@ -57,24 +60,27 @@ ClickhouseServers& ClickhouseServers::shared() {
     return servers;
 }
 
-void ClickhouseServers::start(std::size_t node) {
-    launch(node);
+void ClickhouseServers::start(std::size_t node, std::optional<std::size_t> file_limit) {
+    stop(node);
+    launch(node, file_limit);
     await(node);
 }
 
-void ClickhouseServers::launch(std::size_t node) {
+void ClickhouseServers::launch(std::size_t node, std::optional<std::size_t> file_limit) {
     const auto replica = [&](std::size_t of) {
         return fmt::format("<replica><host>127.0.0.1</host><port>{}</port></replica>", nodes_.at(of).native.number());
     };
     Server& server = nodes_.at(node);
     write_file(server.folder / "config.xml",
                fmt::format(clickhouse_config, server.http.number(), server.native.number(), replica(0), replica(1),
-                           server.folder.path().string()));
+                           server.folder.path().string(), server.https.number(), certificate.certificate(),
+                           certificate.key()));
     write_file(server.folder / "users.xml",
                fmt::format(clickhouse_users,
                            "<networks><ip>127.0.0.1</ip></networks><profile>default</profile><quota>default</quota>"));
     server.process.emplace(Command{.words = {find_program("clickhouse-server"), "--config-file=config.xml"},
-                                   .folder = server.folder.path()});
+                                   .folder = server.folder.path(),
+                                   .file_limit = file_limit});
 }
 
 void ClickhouseServers::await(std::size_t node) {

@@ -69,16 +69,32 @@ TEST_CASE_METHOD(SqliteExportedSite,
     }
 }
 
-TEST_CASE_METHOD(SqliteExportedSite, "a server that is down is named, and the next export carries on") {
+TEST_CASE_METHOD(SqliteExportedSite, "a server that is down or has no room is named, and the next export carries on") {
     Clickhouse copy;
     export_to(copy);
-    change("UPDATE note SET body = 'edited' WHERE id < 3");
+    change("INSERT INTO note SELECT 100 + n, CONCAT(SHA2(n, 512), SHA2(-n, 512)), NOW() FROM " + numbers(1, 2000));
     copy.servers.stop(1);
-    const Outcome failed = gmsync({"export", "--to", copy.url()});
+    const Outcome down = gmsync({"export", "--to", copy.url()});
+    copy.servers.start(1, 100'000);
+    const Outcome full = gmsync({"export", "--to", copy.url()});
     copy.servers.start(1);
-    CHECK(failed.exit_code == 1);
-    CHECK_THAT(failed.err, Contains(fmt::format("no answer from ClickHouse at 127.0.0.1:{}", copy.servers.port(1))));
-    CHECK(dataset_in(export_to(copy), "note").at("written") == 2);
+
+    const std::string server = fmt::format("ClickHouse at 127.0.0.1:{}", copy.servers.port(1));
+    CHECK(down.exit_code == 1);
+    CHECK_THAT(down.err, Contains("no answer from " + server));
+    CHECK(full.exit_code == 1);
+    CHECK_THAT(full.err, Contains("note: " + server) && Contains("once its disk has room"));
+    CHECK(dataset_in(export_to(copy), "note").at("written") == 2000);
+    expect_same(copy);
+}
+
+TEST_CASE_METHOD(SqliteExportedSite, "over HTTPS, only a server with a trusted certificate is sent anything") {
+    Clickhouse copy("");
+    const std::string url = copy.url_through(copy.servers.secure_port(0)) + "?secure=true";
+    const Outcome refused = gmsync({"export", "--to", url});
+    CHECK(refused.exit_code == 1);
+    CHECK_THAT(refused.err, Contains("certificate") && Contains("ssl-ca"));
+    audit(*this, {"export", "--to", url + "&ssl-ca=" + copy.servers.certificate.authority()});
     expect_same(copy);
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "support/certificate.hpp"
 #include "support/database.hpp"
 #include "support/folder.hpp"
 #include "support/loopback.hpp"
@@ -41,19 +42,23 @@ public:
     static ClickhouseServers& shared();
 
     [[nodiscard]] Port port(std::size_t node) const { return nodes_.at(node).http.number(); }
-    [[nodiscard]] std::filesystem::path folder(std::size_t node) const { return nodes_.at(node).folder.path(); }
-    void start(std::size_t node);
+    [[nodiscard]] Port secure_port(std::size_t node) const { return nodes_.at(node).https.number(); }
+    /// `file_limit` is as in Command.
+    void start(std::size_t node, std::optional<std::size_t> file_limit = std::nullopt);
     void stop(std::size_t node) { nodes_.at(node).process.reset(); }
     Rows rows(std::size_t node, const std::string& database, const std::string& sql) const;
+
+    const Certificate certificate{"IP:127.0.0.1"};
 
 private:
     struct Server {
         TempFolder folder;
         ReservedPort http;
+        ReservedPort https;
         ReservedPort native;
         std::optional<Process> process;
     };
-    void launch(std::size_t node);
+    void launch(std::size_t node, std::optional<std::size_t> file_limit = std::nullopt);
     void await(std::size_t node);
 
     std::array<Server, 2> nodes_;

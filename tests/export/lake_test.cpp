@@ -90,6 +90,10 @@ TEST_CASE_METHOD(Site, "values keep their types and every digit in Parquet") {
     CHECK(lake.rows("SELECT DISTINCT typeof(huge), typeof(d38), typeof(d65), typeof(f), typeof(seen) FROM sample") ==
           Rows{{"DECIMAL(20,0)", "DECIMAL(38,10)", "VARCHAR", "FLOAT", "TIMESTAMP"}});
     CHECK(each(report.at("warnings"), "code") == Strings{"raw_value", "raw_value"});
+
+    source.run("DELETE FROM sample WHERE id = 1");
+    sync({"--table", "sample"});
+    CHECK(gmsync({"export", "--to", lake.url(), "--daily", "--quiet"}).err.empty());
 }
 
 TEST_CASE_METHOD(LakeSite, "a full disk leaves the last export whole, and the next one carries on") {
@@ -99,7 +103,7 @@ TEST_CASE_METHOD(LakeSite, "a full disk leaves the last export whole, and the ne
            "; UPDATE job SET state = 'again' WHERE id = 1");
     Command cramped = command({"export", "--to", lake.url(), "--table", "note"});
     cramped.file_limit = 200'000;
-    // The limit is for the lake: here the warehouse's log has room to spare.
+    // The limit is meant for the lake, so the warehouse is spared the writing of its bookmark.
     warehouse.run("UPDATE _gm_bookmarks SET reached = reached + 1");
     const Outcome failed = Process(cramped).wait();
     CHECK(failed.exit_code == 1);

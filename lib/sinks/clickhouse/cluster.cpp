@@ -9,6 +9,9 @@
 namespace gmsync::clickhouse {
 namespace {
 
+constexpr const char* host_and_folder =
+    "SELECT hostName(), metadata_path FROM system.databases ORDER BY name = 'default' DESC, name LIMIT 1";
+
 struct Member {
     int shard;  ///< from 1
     std::string host;
@@ -84,17 +87,13 @@ Cluster find_cluster(const ClickhouseEndpoint& endpoint, const SqlTrace& trace) 
     }
     const std::vector<Member> members = members_of(first, endpoint.cluster);
     cluster.shards.resize(members.back().shard);
-    std::set<Answer> servers;
+    std::set<std::pair<std::size_t, Answer>> servers;
     for (const std::string& address : addresses_of(endpoint, members)) {
         Node node(endpoint, address, trace);
         cluster.oldest = std::min(cluster.oldest, version_of(node));
-        // Two addresses may lead to one server.
-        if (!servers
-                 .insert(node.query("SELECT hostName(), metadata_path FROM system.databases ORDER BY name = 'default' "
-                                    "DESC, name LIMIT 1"))
-                 .second)
-            continue;
         const std::size_t shard = shard_of(node, endpoint.cluster);
+        // Two addresses may lead to one server.
+        if (!servers.emplace(shard, node.query(host_and_folder)).second) continue;
         if (shard >= cluster.shards.size())
             throw Error(
                 Fault::Usage,

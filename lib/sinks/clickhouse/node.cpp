@@ -103,6 +103,12 @@ std::string Node::post(const std::string& statement, std::optional<std::string_v
     constexpr long http_ok = 200;
     if (outcome == CURLE_OK && status == http_ok) return answer;
     if (status > http_ok) throw refusal(status, answer);
+    if (outcome == CURLE_PEER_FAILED_VERIFICATION || outcome == CURLE_SSL_CACERT_BADFILE) {
+        throw Error(Fault::Failed,
+                    "the certificate of {} cannot be trusted: {}; check the host's name, and give its authority's file "
+                    "as ssl-ca",
+                    address_, curl_easy_strerror(outcome));
+    }
     throw Error(
         Fault::Unreachable,
         "no answer from ClickHouse at {}: {}; check that it runs, and that this is its {} port. The next export "
@@ -117,7 +123,7 @@ Error Node::refusal(long status, const std::string& answer) const {
         return cause.starts_with(fmt::format("Code: {},", code)) || cause.starts_with(fmt::format("Code: {}.", code));
     };
     constexpr std::array login_codes{192, 193, 194, 195, 516};
-    constexpr int no_space = 243;
+    constexpr std::array disk_codes{75, 243};
     if (std::ranges::any_of(login_codes, has_code)) {
         return {
             Fault::Unreachable,
@@ -127,9 +133,9 @@ Error Node::refusal(long status, const std::string& answer) const {
     if (!cause.starts_with("Code: "))
         return {Fault::Unreachable, "{} answered with HTTP {}: {}; check that this is ClickHouse's HTTP port", address_,
                 status, cause};
-    const bool is_full = has_code(no_space) || cause.find("No space left") != std::string::npos;
-    return {Fault::Failed, "ClickHouse at {} said: {}; {}, and the next export carries on", address_, cause,
-            is_full ? "make room on its disk" : "see to that"};
+    const bool is_full = std::ranges::any_of(disk_codes, has_code);
+    return {Fault::Failed, "ClickHouse at {} said: {}; once {}, the next export carries on", address_, cause,
+            is_full ? "its disk has room" : "that is mended"};
 }
 
 }  // namespace gmsync::clickhouse

@@ -24,6 +24,7 @@ public:
           retired_(cluster.table("_gm_old_" + dataset_.name)) {}
 
     Delivery run(std::optional<std::int64_t> after_seq) {
+        cluster_.execute("DROP TABLE IF EXISTS " + draft_);
         if (after_seq && is_all_there() &&
             (dataset_.is_daily() ? replace_days(*after_seq) : send_changes(*after_seq))) {
             if (*after_seq != feed_.position().seq || is_unsettled_)
@@ -132,7 +133,6 @@ private:
     }
 
     Upload begin_draft() {
-        cluster_.execute("DROP TABLE IF EXISTS " + draft_);
         cluster_.execute(create_draft(cluster_, dataset_));
         return {cluster_, dataset_, draft_name(dataset_)};
     }
