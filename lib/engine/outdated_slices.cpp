@@ -11,12 +11,6 @@ std::optional<std::int64_t> recorded_rows(const TableState& state, Part part) {
     return state.live_rows + (part == Part::Rows ? state.gone.count : state.closed.count);
 }
 
-std::int64_t total_of(const Census& census) {
-    std::int64_t rows = 0;
-    for (const auto& entry : census) rows += entry.second;
-    return rows;
-}
-
 std::int64_t rows_in(const Census& census, const Slice& slice) {
     const auto found = census.find(slice);
     return found == census.end() ? 0 : found->second;

@@ -20,7 +20,7 @@ struct ClickhouseEndpoint {
     std::string cluster;  ///< empty for a single server
     bool secure = false;
     std::string ssl_ca;                          ///< empty: the system's authorities
-    Duration timeout = std::chrono::minutes(5);  ///< how long a server may stay silent
+    Duration timeout = std::chrono::minutes(5);  ///< how long one statement may take
 
     /// Names the tables' place, and nothing of the account.
     [[nodiscard]] std::string address() const {

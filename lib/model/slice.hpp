@@ -31,6 +31,12 @@ struct Slice {
 /// How many rows each slice has.
 using Census = std::map<Slice, std::int64_t>;
 
+inline std::int64_t total_of(const Census& census) {
+    std::int64_t rows = 0;
+    for (const auto& entry : census) rows += entry.second;
+    return rows;
+}
+
 /// Narrows a read to what an export needs.
 struct Portion {
     std::optional<Slice> slice;

@@ -81,8 +81,8 @@ private:
             });
             upload.flush();
         }
-        auto census = count_rows();
-        return census && feed_.has_rows(delivery_.rows = (*census)[Slice()]);
+        const auto census = count_rows();
+        return census && feed_.has_rows(delivery_.rows = total_of(*census));
     }
 
     bool replace_days(std::int64_t after_seq) {
@@ -105,7 +105,7 @@ private:
             }
             cluster_.execute("DROP TABLE " + draft_);
         }
-        for (const auto& entry : *held) delivery_.rows += entry.second;
+        delivery_.rows = total_of(*held);
         return true;
     }
 
@@ -129,6 +129,11 @@ private:
             for (const std::string& statement : replace_views(cluster_, dataset_)) node.execute(statement);
         });
         cluster_.execute("DROP TABLE IF EXISTS " + retired_);
+        if (const auto census = count_rows(); !census || total_of(*census) != delivery_.rows) {
+            throw Error(Fault::Failed,
+                        "ClickHouse does not show the {} of {} that it was sent; run `gmsync verify`, and export again",
+                        count_of(delivery_.rows, "row"), dataset_.name);
+        }
         write_position(cluster_, dataset_.name, feed_.position());
     }
 

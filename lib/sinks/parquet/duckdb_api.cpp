@@ -25,7 +25,7 @@ std::string library_path() {
 Error missing_library() {
     return {Fault::Usage,
             "Parquet is written by DuckDB's library, which cannot be loaded ({}); install libduckdb.so 1.4 or later "
-            "beside gmsync, or name it in GMSYNC_DUCKDB. In a checkout, run `scripts/setup parquet` and build again",
+            "beside gmsync, or name it in GMSYNC_DUCKDB",
             dlerror()};
 }
 

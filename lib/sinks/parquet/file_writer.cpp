@@ -164,8 +164,8 @@ std::unique_ptr<FileWriter> make_file_writer() {
 
 std::unique_ptr<FileWriter> make_file_writer() {
     throw Error(Fault::Usage,
-                "this gmsync was built without DuckDB, which writes Parquet; run `scripts/setup parquet` in its "
-                "checkout, and build it again");
+                "this gmsync was built without DuckDB, which writes Parquet; in its checkout, run `scripts/setup "
+                "parquet && cmake --preset release && cmake --build build`");
 }
 
 #endif

@@ -156,7 +156,8 @@ public:
 
     [[nodiscard]] std::string name_for(const std::string& table) const override {
         const std::string name = plain_name(table, "_");
-        return name.starts_with('_') ? "t" + name : name;
+        if (!name.starts_with('_')) return name;
+        return "t" + name + (name == table ? "_" + short_hash(table) : "");
     }
 
     std::optional<ExportPosition> position(const std::string& dataset) override {
