@@ -21,9 +21,26 @@ using namespace std::chrono;
 constexpr WallTime epoch = local_days(year(2000) / January / 1);
 constexpr int wide_int_digits = 20;
 constexpr std::size_t digits_per_group = 4;
+/// No digits, no weight, the sign that stands for it, and no scale.
+constexpr std::uint64_t numeric_nan = 0x0000'0000'C000'0000;
 
 bool is_digits(std::string_view text) {
     return text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+/// Of a time before year 1, spelled just as PostgreSQL prints it: the time since `epoch`.
+std::optional<Duration> before_christ(ValueKind kind, std::string_view text) {
+    const std::string_view era = kind == ValueKind::Timestamp ? "+00 BC" : " BC";
+    const int number = parse_number<int>(text.substr(0, 4)).value_or(0);
+    if (!text.ends_with(era) || number < 1 || number > 4713) return std::nullopt;
+    // The calendar repeats every 400 years, and 1 BC is year 0.
+    constexpr int cycles = 15;
+    const std::string later =
+        fmt::format("{}{}", 1 - number + 400 * cycles, text.substr(4, text.size() - era.size() - 4));
+    const auto time = parse_iso(later);
+    if (!time || later != (kind == ValueKind::Date ? format_date(time->wall) : format_time(time->wall)))
+        return std::nullopt;
+    return time->wall - days(146'097 * cycles) - epoch;
 }
 
 }  // namespace
@@ -127,14 +144,25 @@ bool CopyBuffer::floating_cell(ValueKind kind, std::string_view text) {
     const auto number = parse_number<double>(text);
     if (!number || format_double(*number) != text) return false;
     if (kind == ValueKind::Double) return fixed_cell(std::bit_cast<std::uint64_t>(*number));
+    if (!std::isfinite(*number)) return fixed_cell(std::bit_cast<std::uint32_t>(static_cast<float>(*number)));
     if (std::abs(*number) > std::numeric_limits<float>::max()) return false;
     const auto narrow = static_cast<float>(*number);
     return narrow == *number && fixed_cell(std::bit_cast<std::uint32_t>(narrow));
 }
 
+bool CopyBuffer::distant_cell(ValueKind kind, std::string_view text) {
+    if (text == "infinity") return kind == ValueKind::Date ? fixed_cell(INT32_MAX) : fixed_cell(INT64_MAX);
+    if (text == "-infinity") return kind == ValueKind::Date ? fixed_cell(INT32_MIN) : fixed_cell(INT64_MIN);
+    const auto since = before_christ(kind, text);
+    if (!since) return false;
+    return kind == ValueKind::Date ? fixed_cell(static_cast<std::int32_t>(floor<days>(*since).count()))
+                                   : fixed_cell<std::int64_t>(since->count());
+}
+
 bool CopyBuffer::dated_cell(ValueKind kind, std::string_view text) {
     const auto time = parse_iso(text);
-    if (!time || time->has_time != (kind != ValueKind::Date)) return false;
+    if (!time) return distant_cell(kind, text);
+    if (time->has_time != (kind != ValueKind::Date)) return false;
     if (kind == ValueKind::Date) return fixed_cell(static_cast<std::int32_t>(floor<days>(time->wall - epoch).count()));
 
     constexpr std::size_t to_the_microsecond = 26;
@@ -168,7 +196,8 @@ bool CopyBuffer::value(ColumnType type, std::string_view text) {
     case ValueKind::Int32: return integer_cell<std::int32_t>(text);
     case ValueKind::Int64: return integer_cell<std::int64_t>(text);
     case ValueKind::WideInt: return numeric_cell(text, wide_int_digits, 0);
-    case ValueKind::Decimal: return numeric_cell(text, type.precision, type.scale);
+    case ValueKind::Decimal:
+        return text == "NaN" ? fixed_cell(numeric_nan) : numeric_cell(text, type.precision, type.scale);
     case ValueKind::Float:
     case ValueKind::Double: return floating_cell(type.kind, text);
     case ValueKind::Date:

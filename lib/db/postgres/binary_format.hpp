@@ -44,6 +44,8 @@ private:
     bool numeric_cell(std::string_view text, int precision, int scale);
     bool floating_cell(ValueKind kind, std::string_view text);
     bool dated_cell(ValueKind kind, std::string_view text);
+    /// Infinite, or before year 1.
+    bool distant_cell(ValueKind kind, std::string_view text);
     bool interval_cell(std::string_view text);
 
     std::string storage_;

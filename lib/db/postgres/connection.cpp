@@ -22,10 +22,25 @@ constexpr std::string_view session_setup =
     "SET bytea_output = 'hex'; SET standard_conforming_strings = on; SET client_min_messages = 'error'; "
     "SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0; SET jit = off; SET row_security = off";
 
+// Not every version has each of these. The keepalives free a replication slot whose reader's host has died.
+constexpr std::string_view source_setup = R"(SET search_path = '';
+SELECT pg_backend_pid(), count(set_config(name, wanted, false)) FROM pg_settings JOIN (VALUES
+    ('lc_monetary', 'C'), ('quote_all_identifiers', 'off'), ('lock_timeout', '60s'), ('idle_session_timeout', '0'),
+    ('transaction_timeout', '0'), ('wal_sender_timeout', '1d'), ('tcp_keepalives_idle', '30'),
+    ('tcp_keepalives_interval', '10'), ('tcp_keepalives_count', '6')) AS ours (name, wanted) USING (name))";
+
+constexpr int usual_connect_seconds = 10;
+
+Duration patience_of(const PostgresEndpoint& at) {
+    const auto given = at.parameters.find("connect_timeout");
+    const int seconds = given == at.parameters.end() ? 0 : parse_number<int>(given->second).value_or(0);
+    return std::chrono::seconds(seconds > 0 ? seconds : usual_connect_seconds);
+}
+
 /// A URI in which every value is escaped, as SOCI takes a string of keywords apart and puts it together again.
 std::string connection_uri(const PostgresEndpoint& at) {
     std::map<std::string, std::string> parameters = at.parameters;
-    parameters.insert({{"connect_timeout", "10"},
+    parameters.insert({{"connect_timeout", std::to_string(usual_connect_seconds)},
                        {"application_name", "gmsync"},
                        {"keepalives_idle", "30"},
                        {"keepalives_interval", "10"},
@@ -45,6 +60,11 @@ std::string connection_uri(const PostgresEndpoint& at) {
     return "postgresql://?" + join(parts, "&");
 }
 
+std::string reported(const PGconn* handle, const char* setting, const char* usual) {
+    const char* value = PQparameterStatus(handle, setting);
+    return value != nullptr ? value : usual;
+}
+
 std::string first_line(std::string_view message) {
     return std::string(message.substr(0, message.find('\n')));
 }
@@ -61,6 +81,9 @@ Error connect_error(const std::string& address, std::string cause) {
         return Error(fault, "cannot connect to {}: {}; {}", address, first_line(cause), advice);
     };
     // libpq has no code for a failure to connect, only words.
+    if (mentions("pg_hba.conf")) return error(Fault::Failed, "have the server's pg_hba.conf let this account in");
+    if (mentions("max_wal_senders")) return error(Fault::Unreachable, "raise max_wal_senders");
+    if (mentions("permission denied")) return error(Fault::Failed, "grant CONNECT on the database");
     if (mentions("password") || mentions("role ")) return error(Fault::Failed, "check the account and its password");
     if (mentions("database \"")) return error(Fault::Failed, "check the database's name, or create it");
     if (mentions("invalid ")) return error(Fault::Usage, "correct the URL");
@@ -74,19 +97,45 @@ void Connection::Clear::operator()(PGresult* result) const {
     PQclear(result);
 }
 
-Connection::Connection(const PostgresEndpoint& endpoint, SqlTrace trace)
-    : address_(address_of(endpoint)), schema_(endpoint.schema), trace_(std::move(trace)) {
+void Connection::Clear::operator()(char* bytes) const {
+    PQfreemem(bytes);
+}
+
+Connection::Connection(const PostgresEndpoint& endpoint, SqlTrace trace, Purpose purpose)
+    : purpose_(purpose),
+      uri_(connection_uri(endpoint)),
+      patience_(patience_of(endpoint)),
+      address_(address_of(endpoint)),
+      schema_(endpoint.schema),
+      trace_(std::move(trace)) {
     try {
-        session_ = std::make_unique<soci::session>(soci::postgresql, connection_uri(endpoint));
+        session_ = std::make_unique<soci::session>(
+            soci::postgresql, purpose == Purpose::Replication ? uri_ + "&replication=database" : uri_);
     } catch (const soci::soci_error& failure) {
         throw connect_error(address_, failure.get_error_message());
     }
     handle_ = static_cast<soci::postgresql_session_backend&>(*session_->get_backend()).conn_;
     PQsetNoticeProcessor(
         handle_, [](void*, const char*) {}, nullptr);
+    server_zone_ = reported(handle_, "TimeZone", "UTC");
+    if (purpose == Purpose::Warehouse) {
+        set_up_warehouse();
+    } else {
+        set_up_source();
+    }
+}
 
-    const char* reported = PQparameterStatus(handle_, "server_encoding");
-    const std::string_view encoding = reported != nullptr ? reported : "UTF8";
+void Connection::set_up_source() {
+    if (server_version() < 120000)
+        throw Error(Fault::Failed, "{} is older than PostgreSQL 12, the first that can be a source", address_);
+    // The server would refuse to send bytes of no known encoding that are not UTF-8.
+    const bool is_raw = reported(handle_, "server_encoding", "UTF8") == "SQL_ASCII";
+    const std::string encoding = is_raw ? "SET client_encoding = 'SQL_ASCII'; " : "";
+    backend_pid_ = ask(fmt::format("{}{}; {}", encoding, session_setup, source_setup)).at(0).at(0).at(0).value();
+}
+
+void Connection::set_up_warehouse() {
+    const std::string encoding = reported(handle_, "server_encoding", "UTF8");
     if (encoding != "UTF8" && encoding != "SQL_ASCII") {
         throw Error(Fault::Failed, "the database {} is in {}, which cannot hold all text; use one with ENCODING 'UTF8'",
                     address_, encoding);
@@ -101,7 +150,20 @@ bool Connection::is_ready() const {
     return PQstatus(handle_) == CONNECTION_OK && PQtransactionStatus(handle_) != PQTRANS_ACTIVE;
 }
 
-Error Connection::error(const PGresult* result) const {
+bool Connection::is_idle() const {
+    return PQstatus(handle_) == CONNECTION_OK && PQtransactionStatus(handle_) == PQTRANS_IDLE;
+}
+
+void Connection::hang_up() {
+    handle_ = nullptr;
+    session_.reset();
+}
+
+int Connection::server_version() const {
+    return PQserverVersion(handle_);
+}
+
+Error Connection::error(const PGresult* result) {
     const auto field = [&](int code) {
         const char* text = PQresultErrorField(result, code);
         return std::string(text != nullptr ? text : "");
@@ -114,7 +176,8 @@ Error Connection::error(const PGresult* result) const {
     return error(state, field(PG_DIAG_MESSAGE_PRIMARY) + (detail.empty() ? "" : " (" + detail + ")"));
 }
 
-Error Connection::error(std::string_view state, const std::string& cause) const {
+Error Connection::error(std::string_view state, const std::string& cause) {
+    last_state_ = state;
     const auto failure = [&](Fault fault, std::string_view advice) {
         return Error(fault, "{}: {}{}", address_, cause, advice);
     };
@@ -122,6 +185,11 @@ Error Connection::error(std::string_view state, const std::string& cause) const 
         return failure(Fault::Transient, "; check the network and the server");
     }
     if (state.starts_with("40")) return failure(Fault::Transient, "; run again");
+    if (purpose_ != Purpose::Warehouse) {
+        if (state == "55P03") return failure(Fault::Transient, "; another session has locked the table, so run again");
+        return failure(Fault::Failed,
+                       state == "53400" ? "; drop one that is not used, or raise max_replication_slots" : "");
+    }
     // A dependent view or trigger, or an index, foreign key or expression that does not suit the new type.
     constexpr std::array in_the_way{"0A000", "2BP01", "42804", "42883", "42704"};
     if (std::ranges::count(in_the_way, state) > 0) return failure(Fault::Blocked, "");
@@ -166,17 +234,25 @@ void Connection::finish_copy() {
 }
 
 void Connection::stream(const std::string& select, const std::function<void(std::span<const Cell>)>& visit) {
-    send("COPY (" + select + ") TO STDOUT");
+    const std::string copy = "COPY (" + select + ") TO STDOUT";
+    const bool is_source = purpose_ != Purpose::Warehouse;
+    if (is_source) {
+        ask(copy);
+    } else {
+        send(copy);
+    }
     std::vector<Cell> row;
     while (true) {
         char* bytes = nullptr;
-        const int size = PQgetCopyData(handle_, &bytes, 0);
-        const std::unique_ptr<char, void (*)(void*)> line(bytes, PQfreemem);
+        const int size = PQgetCopyData(handle_, &bytes, is_source ? 1 : 0);
+        const std::unique_ptr<char, Clear> line(bytes);
+        if (size == 0 && await_input()) continue;
         if (size == -1) break;
         if (size < 0) throw error(nullptr);
         split_copy_line({line.get(), static_cast<std::size_t>(size)}, row);
         visit(row);
     }
+    while (is_source && PQisBusy(handle_) != 0) await_input();
     finish_copy();
 }
 

@@ -7,6 +7,7 @@
 #include "db/text_query.hpp"
 #include "model/endpoint.hpp"
 #include "model/error.hpp"
+#include "model/log_entry.hpp"
 #include "model/observer.hpp"
 #include "model/value.hpp"
 
@@ -15,10 +16,19 @@ struct pg_result;
 
 namespace gmsync::postgres {
 
-/// A session in UTC and UTF-8, with ISO output, whose search path is its schema alone.
+enum class Purpose {
+    Warehouse,    ///< its search path is its schema alone
+    Source,       ///< it has no search path, and gives up on a server that falls silent
+    Replication,  ///< a source's, which takes the commands of logical replication too, but no query()
+};
+
+/// The rows of one statement.
+using Answer = std::vector<TextRow>;
+
+/// A session in UTC and UTF-8, with ISO output.
 class Connection {
 public:
-    Connection(const PostgresEndpoint& endpoint, SqlTrace trace);
+    Connection(const PostgresEndpoint& endpoint, SqlTrace trace, Purpose purpose = Purpose::Warehouse);
     ~Connection();
 
     /// Returns how many rows the last statement changed.
@@ -29,23 +39,60 @@ public:
     /// Sends rows to a binary `COPY`. The statement stays open for more until the connection is needed for another.
     void copy_in(const std::string& statement, std::string_view rows);
 
+    /// In one round trip: an answer for each of the statements that return rows.
+    std::vector<Answer> ask(const std::string& statements);
+    /// For one that may wait for other sessions. None if it gave up; the connection can then only be closed.
+    std::optional<Answer> ask_while(const std::string& statement, const KeepWaiting& keep_waiting);
+    /// After `START_REPLICATION`: the next message, valid until the next call, or none if none came within `wait`.
+    std::optional<std::string_view> receive(Duration wait);
+    void reply(std::string_view message);
+
     /// False if it broke, or was left in the middle of a `COPY`: it can then only be closed.
     [[nodiscard]] bool is_ready() const;
+    /// Ready, and in no transaction.
+    [[nodiscard]] bool is_idle() const;
+    /// Frees at once what the server holds for it.
+    void hang_up();
     [[nodiscard]] const std::string& schema() const { return schema_; }
+    [[nodiscard]] const std::string& address() const { return address_; }
+    /// The time zone that the server gave the session.
+    [[nodiscard]] const std::string& server_zone() const { return server_zone_; }
+    /// As in 150004.
+    [[nodiscard]] int server_version() const;
+    /// The SQLSTATE of the last error.
+    [[nodiscard]] const std::string& last_state() const { return last_state_; }
 
 private:
     struct Clear {
         void operator()(pg_result* result) const;
+        void operator()(char* bytes) const;
     };
     using Result = std::unique_ptr<pg_result, Clear>;
 
+    void set_up_warehouse();
+    void set_up_source();
     Result send(const std::string& statements);
     void put(std::string_view bytes);
     void end_copy_in();
     void finish_copy();
-    [[nodiscard]] Error error(const pg_result* result) const;
-    [[nodiscard]] Error error(std::string_view state, const std::string& cause) const;
+    void start(const std::string& statements);
+    std::vector<Answer> collect();
+    /// Whether anything came.
+    bool take_input(Duration wait);
+    /// For a moment; returns whether to go on. Throws Fault::Transient on a long silence of a server that is idle.
+    bool await_input(const KeepWaiting& keep_waiting = {});
+    [[nodiscard]] bool is_server_at_work() const;
+    [[nodiscard]] Error error(const pg_result* result);
+    [[nodiscard]] Error error(std::string_view state, const std::string& cause);
 
+    Purpose purpose_;
+    std::string uri_;
+    Duration patience_;
+    std::optional<std::chrono::steady_clock::time_point> silent_since_;
+    std::string backend_pid_ = "0";
+    std::string server_zone_;
+    std::string last_state_;
+    std::unique_ptr<char, Clear> message_;
     std::string address_;
     std::string schema_;
     SqlTrace trace_;
