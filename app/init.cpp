@@ -50,6 +50,16 @@ std::string new_password() {
     return password;
 }
 
+template <typename Server>
+void settle_account(Server& at, std::string_view scheme, const Surroundings& here, InitReport& report) {
+    if (at.database.empty()) throw Error(Fault::Usage, "--source names no database; end it with one, as in /guandata");
+    if (at.user.empty()) throw Error(Fault::Usage, "--source names no account; write {}://gmsync@host/db", scheme);
+    if (const auto password = variable(here, "GMSYNC_SOURCE_PASSWORD")) at.password = password;
+    report.password_is_new = !at.password;
+    if (report.password_is_new) at.password = new_password();
+    report.account = at;
+}
+
 fs::path new_config_path(const Context& context, const Surroundings& here) {
     const auto named =
         context.flags().settings.config ? context.flags().settings.config : variable(here, "GMSYNC_CONFIG");
@@ -74,18 +84,13 @@ ExitCode run_init(const Context& context) {
     open_warehouse(config.warehouse.endpoint, {});
 
     InitReport report{path, fs::read_symlink("/proc/self/exe")};
-    if (auto* mysql = std::get_if<MysqlEndpoint>(&config.source.endpoint)) {
-        if (mysql->database.empty())
-            throw Error(Fault::Usage, "--source names no database; end it with one, as in /guandata");
-        if (mysql->user.empty()) throw Error(Fault::Usage, "--source names no account; write mysql://gmsync@host/db");
-        if (const auto password = variable(here, "GMSYNC_SOURCE_PASSWORD")) mysql->password = password;
-        report.password_is_new = !mysql->password;
-        if (report.password_is_new) mysql->password = new_password();
-        report.account = *mysql;
+    if (auto* at = std::get_if<MysqlEndpoint>(&config.source.endpoint)) settle_account(*at, "mysql", here, report);
+    if (auto* at = std::get_if<PostgresEndpoint>(&config.source.endpoint))
+        settle_account(*at, "postgresql", here, report);
+    if (const auto password = variable(here, "GMSYNC_WAREHOUSE_PASSWORD")) {
+        if (auto* at = std::get_if<MysqlEndpoint>(&config.warehouse.endpoint)) at->password = password;
+        if (auto* at = std::get_if<PostgresEndpoint>(&config.warehouse.endpoint)) at->password = password;
     }
-    auto* postgres = std::get_if<PostgresEndpoint>(&config.warehouse.endpoint);
-    if (const auto password = variable(here, "GMSYNC_WAREHOUSE_PASSWORD"); password && postgres != nullptr)
-        postgres->password = password;
     report.password_file = config.source_password_file();
     std::error_code ignored;
     const fs::path beside = path.parent_path() / "tables.d";

@@ -10,8 +10,16 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Ends a long step from within; its transaction is undone, and the next start takes it up again.
-struct Stopped : std::exception {};
+std::vector<std::string> tables_to_follow(const SyncRequest& request, const Connections& connections) {
+    Warehouse& warehouse = *connections.warehouse;
+    const std::vector<TableState> held = warehouse.binding() ? warehouse.tables() : std::vector<TableState>();
+    std::vector<std::string> tables;
+    for (const ChosenTable& table :
+         choose_tables(request.selection, request.descriptors, connections.source->tables(), held)) {
+        if (table.in_source) tables.push_back(table.spec.name);
+    }
+    return tables;
+}
 
 void keep_following(const FollowScene& scene, std::span<FollowRecord> records) {
     Duration pause{0};
@@ -38,6 +46,7 @@ std::vector<TableResult> follow(const SyncRequest& request, const FollowPorts& p
     Connections connections{ports.sync.source(), ports.sync.warehouse()};
     const RunSetup setup = with_retries(request.retry_pauses, [&](const Error*) {
         ports.log.require_usable();
+        ports.log.require_covered(tables_to_follow(request, connections));
         return set_up_run(request, ports.sync, connections);
     });
     std::vector<FollowRecord> records;

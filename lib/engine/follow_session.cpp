@@ -18,10 +18,14 @@ constexpr auto probe_period = 5s;
 /// In a long backlog the quiet tables commit this often all the same, which keeps cron from taking them over.
 constexpr auto longest_probe = 60s;
 constexpr Duration longest_rest = 5min;
+/// A table that fails for longer no longer keeps the source from freeing its log.
+constexpr auto longest_hold = 1h;
+constexpr Duration first_patience = 2s;
+constexpr std::string_view waiting_for_transactions = "waiting for transactions that are open on the source to end";
 
 std::optional<Error> why_lost(ChangeLog& log, const LogPosition& position) {
     try {
-        log.read(position, {});
+        log.require_kept(position);
     } catch (const Error& error) {
         if (error.fault() != Fault::Absent) throw;
         return error;
@@ -33,7 +37,7 @@ std::optional<Error> why_lost(ChangeLog& log, const LogPosition& position) {
 }  // namespace
 
 FollowSession::FollowSession(const FollowScene& scene, std::span<FollowRecord> records)
-    : scene_(scene), log_(scene.ports.log) {
+    : scene_(scene), log_(scene.ports.log), pin_patience_(first_patience) {
     for (const FollowRecord& record : records) await_claim(record.chosen.spec.name);
     const std::vector<TableState> held = scene.warehouse.tables();
     const std::vector<TableSpec> descriptors = scene.ports.descriptors();
@@ -45,6 +49,7 @@ FollowSession::FollowSession(const FollowScene& scene, std::span<FollowRecord> r
                             {scene, record.chosen, state == held.end() ? std::nullopt : std::optional(*state)},
                             record.resting_until > Ticker::now()});
     }
+    hold_log();
     clock_ = scene.source.clock().now;
     clock_read_at_ = Ticker::now();
     open_stream();
@@ -62,6 +67,17 @@ void FollowSession::await_claim(const std::string& table) const {
         throw Error(Fault::Locked, "another `gmsync follow` has the table {}; stop that one, or choose other tables",
                     table);
     }
+}
+
+void FollowSession::hold_log() const {
+    const auto began = Ticker::now();
+    bool has_told = false;
+    const bool holds = log_.hold([&] {
+        if (Ticker::now() - began > first_patience && !std::exchange(has_told, true))
+            scene_.ports.on_warning(std::string(waiting_for_transactions));
+        return !scene_.ports.should_stop();
+    });
+    if (!holds) throw Stopped();
 }
 
 void FollowSession::open_stream() {
@@ -90,12 +106,17 @@ void FollowSession::open_stream() {
 
 void FollowSession::run() {
     while (!scene_.ports.should_stop() && !is_outdated_) {
-        const std::optional<LogEntry> entry = next_entry();
-        if (entry) std::visit([&](const auto& taken) { take(taken); }, *entry);
+        const bool has_entry = take_next();
         if (is_in_transaction_ || is_outdated_) continue;
-        between_transactions(!entry);
+        between_transactions(!has_entry);
     }
     commit_waiting_rows();
+}
+
+bool FollowSession::take_next() {
+    const std::optional<LogEntry> entry = next_entry();
+    if (entry) std::visit([&](const auto& taken) { take(taken); }, *entry);
+    return entry.has_value();
 }
 
 std::optional<LogEntry> FollowSession::next_entry() {
@@ -182,14 +203,16 @@ void FollowSession::between_transactions(bool is_idle) {
             await_claim(member.table.name());
             commit(member);
         }
+        release_log();
     } else if (!probe_ && now - clock_read_at_ >= probe_period) {
         clock_ = scene_.source.clock().now;
         clock_read_at_ = Ticker::now();
         probe_ = LogMoment{log_.position(), clock_};
     }
+    if (now >= next_coverage_check_) check_coverage();
     // In a backlog a comparison would have too much to undo, but a table that has no place need not wait for one.
     const auto is_due = [&](const Member& member) {
-        return !member.is_resting && member.next_comparison <= now &&
+        return !member.is_resting && std::max(member.next_comparison, next_pin_) <= now &&
                (member.table.position() == nullptr
                     ? member.record.chosen.in_source || member.record.chosen.in_warehouse
                     : member.is_joined && is_current && member.table.is_comparison_due(source_now()));
@@ -215,6 +238,65 @@ void FollowSession::commit_waiting_rows() {
     committed_at_ = Ticker::now();
 }
 
+void FollowSession::release_log() {
+    LogPosition oldest = reached_.position;
+    for (const Member& member : members_) {
+        const LogPosition* position = member.table.position();
+        const auto& failing_since = member.record.failing_since;
+        const bool is_given_up = member.is_resting && failing_since && Ticker::now() - *failing_since > longest_hold;
+        if (position != nullptr && !is_given_up && log_.covers(oldest, *position)) oldest = *position;
+    }
+    stream_->release(oldest);
+}
+
+void FollowSession::check_coverage() {
+    const auto started = Ticker::now();
+    std::vector<std::string> tables;
+    for (const Member& member : members_) tables.push_back(member.table.name());
+    const std::vector<Coverage> found = log_.coverage(tables);
+    for (Member& member : members_) {
+        const Coverage& coverage = found.at(&member - members_.data());
+        if (!coverage.advice.empty() && coverage.advice != member.coverage.advice) {
+            scene_.ports.on_warning(
+                fmt::format("{}: it is compared whole every minute, as {}", member.table.name(), coverage.advice));
+        }
+        if (member.coverage.definition.empty() && !coverage.definition.empty() && !member.record.chosen.in_source) {
+            member.record.chosen.in_source = true;
+            member.next_comparison = started;
+        }
+        member.coverage = coverage;
+        member.table.consider(coverage);
+    }
+    next_coverage_check_ = Ticker::now() + std::max<Ticker::duration>(1s, 50 * (Ticker::now() - started));
+}
+
+/// Brings the table up to the snapshot first, so that the comparison takes no version from the log.
+std::optional<PlacedSnapshot> FollowSession::pin(Member& member) {
+    std::optional<PlacedSnapshot> pinned;
+    guarded(member, [&] {
+        std::optional<Ticker::time_point> waits_since;
+        pinned = member.table.pin([&] {
+            if (!waits_since) waits_since = Ticker::now();
+            return Ticker::now() - *waits_since < pin_patience_ && !scene_.ports.should_stop();
+        });
+        if (!pinned && pin_patience_ == first_patience && !scene_.ports.should_stop())
+            scene_.ports.on_warning(
+                fmt::format("{}: its comparison is {}", member.table.name(), waiting_for_transactions));
+        next_pin_ = Ticker::now() + (pinned ? 0s : pin_patience_);
+        pin_patience_ = pinned ? first_patience : std::min<Duration>(2 * pin_patience_, longest_rest);
+    });
+    if (!pinned) {
+        if (!member.record.chosen.in_source) member.next_comparison = Ticker::now() + 60s;
+        return std::nullopt;
+    }
+    while (member.is_joined && !log_.covers(reached_.position, pinned->place->position)) {
+        if (scene_.ports.should_stop() || is_outdated_) return std::nullopt;
+        take_next();
+    }
+    commit(member);
+    return member.is_resting ? std::nullopt : std::move(pinned);
+}
+
 void FollowSession::commit(Member& member) {
     if (!member.is_joined) return;
     reached_.now = source_now();
@@ -230,11 +312,13 @@ void FollowSession::compare(Member& member, const std::optional<LogPosition>& fr
     // Its last commit has just failed, and a comparison would skip the changes that were in it.
     if (member.is_resting) return;
     const auto started = Ticker::now();
+    std::optional<PlacedSnapshot> pinned = log_.pins_snapshots() ? pin(member) : std::nullopt;
+    if (log_.pins_snapshots() && !pinned) return;
     member.is_joined = false;
     guarded(member, [&] {
         TableResult result;
         try {
-            result = member.table.compare(from);
+            result = pinned ? member.table.compare(std::move(*pinned)) : member.table.compare(from);
         } catch (const CannotRewind&) {
             member.next_comparison = Ticker::now() + 1s + 10 * (Ticker::now() - started);
             return;
@@ -266,6 +350,7 @@ void FollowSession::guarded(Member& member, const std::function<void()>& work) {
             if (!record.chosen.in_warehouse) return;
         } else {
             member.is_resting = true;
+            if (!record.failing_since) record.failing_since = Ticker::now();
             record.rest = std::clamp<Duration>(2 * record.rest, 5s, longest_rest);
             record.resting_until = Ticker::now() + record.rest;
             // If the stream went back for this table's sake, the others need not wait for it to return.

@@ -8,17 +8,22 @@ namespace gmsync {
 
 using Ticker = std::chrono::steady_clock;
 
+/// Ends a long step from within; its transaction is undone, and the next start takes it up again.
+struct Stopped : std::exception {};
+
 /// What is known of a table from one session to the next.
 struct FollowRecord {
     ChosenTable chosen;
     TableResult total;
     Ticker::time_point resting_until;  ///< after a failure
     Duration rest{0};
+    std::optional<Ticker::time_point> failing_since;
     /// Why the log could not be read on from its place, although it could be opened there.
     std::optional<Error> dead_end;
 
     void recover() {
         rest = {};
+        failing_since.reset();
         total.status = RunStatus::Ok;
         total.error.reset();
     }
@@ -41,10 +46,14 @@ private:
         bool is_resting = false;
         bool is_joined = false;  ///< the stream has reached its position
         Ticker::time_point next_comparison;
+        Coverage coverage;
     };
 
     void await_claim(const std::string& table) const;
+    void hold_log() const;
     void open_stream();
+    /// Whether there was an entry.
+    bool take_next();
     std::optional<LogEntry> next_entry();
     void take(const LoggedRows& rows);
     void take(const LogCommit& commit);
@@ -52,6 +61,9 @@ private:
     void between_transactions(bool is_idle);
     void commit(Member& member);
     void commit_waiting_rows();
+    void release_log();
+    void check_coverage();
+    std::optional<PlacedSnapshot> pin(Member& member);
     void compare(Member& member, const std::optional<LogPosition>& from);
     void guarded(Member& member, const std::function<void()>& work);
     [[nodiscard]] Instant source_now() const;
@@ -68,6 +80,10 @@ private:
     std::optional<LogMoment> probe_;
     Instant clock_;
     Ticker::time_point clock_read_at_;
+    Ticker::time_point next_coverage_check_;
+    /// A snapshot can be pinned only once the source's open transactions have ended, and meanwhile all tables wait.
+    Duration pin_patience_;
+    Ticker::time_point next_pin_;
     std::set<std::string> advice_given_;
     bool is_announced_ = false;
     bool is_outdated_ = false;

@@ -26,7 +26,7 @@ bool FollowedTable::is_comparison_due(Instant now) const {
     if (position() == nullptr || is_doubted_ || !state_->checkpoint.compared_at) return true;
     // "Every run" means nothing to a run that never ends.
     const Duration period = spec_.full_period() == 0s ? 10min : spec_.full_period();
-    return now - *state_->checkpoint.compared_at >= period;
+    return now - *state_->checkpoint.compared_at >= (is_covered_ ? period : std::min<Duration>(period, 1min));
 }
 
 bool FollowedTable::stands_as_we_left_it(const std::optional<TableState>& stored) const {
@@ -75,6 +75,11 @@ void FollowedTable::commit(const LogMoment& reached, RowCounts& counts) {
     checkpoint.clock.now = std::max(checkpoint.clock.now, reached.time);
     checkpoint.latest_time = checkpoint.business_time = window.now;
     if (is_doubted_ || applier.saw_surprise()) checkpoint.compared_at.reset();
+    if (applier.lacked_key() && !std::exchange(has_told_of_key_, true)) {
+        scene_.ports.on_warning(name() +
+                                ": the log does not give its key, so each update or delete costs a whole comparison; "
+                                "have the source log whole rows (REPLICA IDENTITY FULL)");
+    }
     record_run(commit, written, reached.now);
     if (commit.result) commit.result->warnings = load->warnings();
     for (const Warning& warning : load->warnings()) scene_.ports.on_warning(name() + ": " + warning.message);
@@ -91,35 +96,68 @@ void FollowedTable::record_run(Commit& commit, const RowCounts& counts, Instant 
     recorded_at_ = now;
 }
 
-TableResult FollowedTable::compare(const std::optional<LogPosition>& from) {
+void FollowedTable::consider(const Coverage& coverage) {
+    is_covered_ = coverage.advice.empty();
+    if (position() != nullptr && state_->checkpoint.log->definition != coverage.definition) needs_comparison();
+}
+
+TableResult FollowedTable::sync(TableOptions options) const {
+    options.lock_wait = scene_.table_lock_wait();
+    return sync_table(scene_.source, scene_.warehouse, spec_, options, scene_.workspace, scene_.request.retry_pauses);
+}
+
+void FollowedTable::prepare_comparison() {
     const std::vector<std::string> listed{name()};
     spec_ =
         choose_tables({.tables = listed}, scene_.ports.descriptors(), listed, scene_.warehouse.tables()).front().spec;
-    TableOptions options = scene_.request.options;
-    options.lock_wait = scene_.table_lock_wait();
-    const auto run = [&] {
-        return sync_table(scene_.source, scene_.warehouse, spec_, options, scene_.workspace,
-                          scene_.request.retry_pauses);
-    };
     // A large first load goes in pages, and has no single place in the log.
     const std::optional<TableState> before = scene_.warehouse.read(name())->state();
     const PageSizes pages = scene_.workspace.budget.pages;
     if (before ? before->checkpoint.loading.has_value()
                : scene_.source.describe(listed).front().estimated_rows > pages.page)
-        scene_.ports.on_result(run());
+        scene_.ports.on_result(sync(scene_.request.options));
+}
 
+TableResult FollowedTable::compare_through(decltype(TableOptions::open) open) {
+    TableOptions options = scene_.request.options;
     options.full = true;
-    options.open = [&](const std::optional<TableState>& stored) {
-        const bool can_go_back = from && (!stored || stands_as_we_left_it(stored));
-        const bool can_go_on = can_go_back && position() != nullptr && *position() == *from;
-        return open_rewound(scene_.source, scene_.ports.log, spec_, can_go_back ? *from : scene_.ports.log.position(),
-                            can_go_on ? OnObstacle::GiveUp : OnObstacle::Skip, scene_.workspace);
-    };
-    TableResult result = run();
+    options.open = std::move(open);
+    TableResult result = sync(std::move(options));
     is_doubted_ = false;
     state_ = scene_.warehouse.read(name())->state();
     recorded_at_ = state_.value().checkpoint.clock.now;
     return result;
+}
+
+std::optional<PlacedSnapshot> FollowedTable::pin(const KeepWaiting& keep_waiting) {
+    prepare_comparison();
+    // Taken first, so that whatever happens from now on calls for another comparison.
+    const Coverage coverage = scene_.ports.log.coverage({&name(), 1}).front();
+    std::optional<PinnedSnapshot> pinned = scene_.ports.log.pin(name(), keep_waiting);
+    if (!pinned) return std::nullopt;
+    LogPlace place{pinned->position, pinned->snapshot->schema().columns, pinned->snapshot->clock().now,
+                   coverage.definition};
+    return PlacedSnapshot{std::move(pinned->snapshot), std::move(place)};
+}
+
+TableResult FollowedTable::compare(PlacedSnapshot pinned) {
+    return compare_through([&](const std::optional<TableState>& stored) {
+        if (!pinned.snapshot) throw Error(Fault::Transient, "the comparison of {} was cut short", name());
+        if (stored && stored->checkpoint.clock.now > pinned.snapshot->clock().now && !stands_as_we_left_it(stored) &&
+            stored->checkpoint.clock.now < scene_.source.clock().now)
+            throw CannotRewind();  // another run has meanwhile written a later state
+        return std::move(pinned);
+    });
+}
+
+TableResult FollowedTable::compare(const std::optional<LogPosition>& from) {
+    prepare_comparison();
+    return compare_through([&](const std::optional<TableState>& stored) {
+        const bool can_go_back = from && (!stored || stands_as_we_left_it(stored));
+        const bool can_go_on = can_go_back && position() != nullptr && *position() == *from;
+        return open_rewound(scene_.source, scene_.ports.log, spec_, can_go_back ? *from : scene_.ports.log.position(),
+                            can_go_on ? OnObstacle::GiveUp : OnObstacle::Skip, scene_.workspace);
+    });
 }
 
 }  // namespace gmsync

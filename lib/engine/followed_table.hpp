@@ -45,6 +45,12 @@ public:
     /// Commits the rows that wait, and `reached` as its position. If another run has moved the table meanwhile, it
     /// loses its position instead.
     void commit(const LogMoment& reached, RowCounts& counts);
+    /// Takes note of what the log's rows do not tell.
+    void consider(const Coverage& coverage);
+    /// For a log that pins snapshots. None if it gave up waiting.
+    std::optional<PlacedSnapshot> pin(const KeepWaiting& keep_waiting);
+    /// Compares it whole, with what pin() gave.
+    TableResult compare(PlacedSnapshot pinned);
     /// Compares it whole, as it was at `from`; or, if it does not stand just before that, as it is now. Throws
     /// CannotRewind if it stands right at `from`, and the log after that should be applied first.
     TableResult compare(const std::optional<LogPosition>& from);
@@ -54,12 +60,17 @@ public:
 private:
     [[nodiscard]] bool stands_as_we_left_it(const std::optional<TableState>& stored) const;
     [[nodiscard]] std::optional<WallTime> floor_of_source(const TableState& state) const;
+    void prepare_comparison();
+    [[nodiscard]] TableResult sync(TableOptions options) const;
+    TableResult compare_through(decltype(TableOptions::open) open);
     void record_run(Commit& commit, const RowCounts& counts, Instant now);
 
     const FollowScene& scene_;
     TableSpec spec_;
     std::optional<TableState> state_;
     bool is_doubted_ = false;
+    bool is_covered_ = true;
+    bool has_told_of_key_ = false;
     RowCounts unrecorded_;
     Instant recorded_at_;
 };

@@ -26,14 +26,19 @@ LogApplier::LogApplier(Load& load, ChangeWriter& writer, TableState& state, cons
       state_(state),
       zone_(zone),
       ask_floor_(std::move(floor)),
-      printer_(Recipe::of(state.layout), state.layout.live_columns(), zone) {
+      printer_(Recipe::of(state.layout), state.layout.live_columns(), zone),
+      completer_(load, state.layout, zone) {
     const WatchedTable watched = watch_of(state);
     for (const ColumnId id : state.layout.live_columns())
         widenings_.push_back({watched.columns[watched.wanted[widenings_.size()]].type, state.layout.columns[id].type});
 }
 
 void LogApplier::apply(const RowBatch& logged, std::span<const LoggedImage> images) {
-    const RowBatch rows = conformed(logged, widenings_, zone_);
+    completer_.complete(conformed(logged, widenings_, zone_), images,
+                        [&](const RowBatch& rows, std::span<const LoggedImage> kept) { write(rows, kept); });
+}
+
+void LogApplier::write(const RowBatch& rows, std::span<const LoggedImage> images) {
     prints_ = printer_.print_all(rows);
     for (const std::vector<Step>& round : rounds_of(images)) write_round(rows, round);
     writer_.events().flush();
@@ -59,14 +64,15 @@ std::vector<std::vector<LogApplier::Step>> LogApplier::rounds_of(std::span<const
     };
     for (std::uint32_t row = 0; row < images.size(); ++row) {
         const Occasion occasion{images[row].committed_at, row};
+        const bool is_whole = images[row].unknown.empty();
         if (images[row].role != Role::BeforeUpdate) {
-            add(images[row].role == Role::Deleted ? Step{row, {}, occasion} : Step{{}, row, occasion});
+            add(images[row].role == Role::Deleted ? Step{row, {}, occasion, is_whole} : Step{{}, row, occasion});
         } else if (prints_[row].key == prints_[row + 1].key) {
             // Only an excluded column may have changed.
-            if (prints_[row].content != prints_[row + 1].content) add({row, row + 1, occasion});
+            if (!is_whole || prints_[row].content != prints_[row + 1].content) add({row, row + 1, occasion, is_whole});
             ++row;
         } else {
-            add({row, {}, occasion});
+            add({row, {}, occasion, is_whole});
         }
     }
     return rounds;
@@ -86,7 +92,9 @@ void LogApplier::write_round(const RowBatch& rows, std::span<const Step> steps) 
         if (const auto found = live.find(key_of(step));
             found != live.end() && (step.before || !state_.layout.key.empty()))
             held = live.extract(found).mapped();
-        const bool is_expected = step.before ? held && held->print.content == prints_[*step.before].content : !held;
+        const bool is_expected =
+            step.before ? held && (!step.before_is_whole || held->print.content == prints_[*step.before].content)
+                        : !held;
         saw_surprise_ = saw_surprise_ || !is_expected;
         // Under a key that only the descriptor claims, this may be a second row. The comparison will say so.
         if (held && !step.before && !state_.spec.key.empty()) continue;

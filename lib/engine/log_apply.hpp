@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/change_writer.hpp"
-#include "engine/log_queue.hpp"
+#include "engine/log_completion.hpp"
 #include "engine/source_rows.hpp"
 #include "policy/fingerprint.hpp"
 
@@ -21,7 +21,9 @@ public:
 
     void apply(const RowBatch& logged, std::span<const LoggedImage> images);
     /// Whether a row was not as the log said it had been, so that something has happened that the log does not show.
-    [[nodiscard]] bool saw_surprise() const { return saw_surprise_; }
+    [[nodiscard]] bool saw_surprise() const { return saw_surprise_ || completer_.has_left_out(); }
+    /// Whether a change had to be left out, as the log did not give its row's key.
+    [[nodiscard]] bool lacked_key() const { return completer_.lacked_key(); }
 
 private:
     /// What happens to one key.
@@ -29,8 +31,10 @@ private:
         std::optional<std::uint32_t> before;  ///< rows of the batch
         std::optional<std::uint32_t> after;
         Occasion occasion;
+        bool before_is_whole = true;
     };
 
+    void write(const RowBatch& rows, std::span<const LoggedImage> images);
     [[nodiscard]] std::vector<std::vector<Step>> rounds_of(std::span<const LoggedImage> images) const;
     void write_round(const RowBatch& rows, std::span<const Step> steps);
     [[nodiscard]] Hash key_of(const Step& step) const {
@@ -46,6 +50,7 @@ private:
     std::optional<std::optional<WallTime>> floor_;
     std::vector<Widening> widenings_;
     Printer printer_;
+    RowCompleter completer_;
     std::vector<Print> prints_;
     bool saw_surprise_ = false;
 };

@@ -12,6 +12,26 @@ LoggedImage::Role role_of(RowAction action, std::size_t row) {
     return action == RowAction::Insert ? Role::Inserted : Role::Deleted;
 }
 
+struct ImageHead {
+    Instant committed_at;
+    LoggedImage::Role role;
+};
+
+std::string packed(const ImageHead& head, std::span<const std::uint16_t> unknown) {
+    std::string bytes(reinterpret_cast<const char*>(&head), sizeof head);
+    if (!unknown.empty()) bytes.append(reinterpret_cast<const char*>(unknown.data()), unknown.size_bytes());
+    return bytes;
+}
+
+LoggedImage unpacked(std::string_view bytes) {
+    ImageHead head{};
+    std::memcpy(&head, bytes.data(), sizeof head);
+    bytes.remove_prefix(sizeof head);
+    LoggedImage image{head.committed_at, head.role, UnknownCells(bytes.size() / sizeof(std::uint16_t))};
+    if (!bytes.empty()) std::memcpy(image.unknown.data(), bytes.data(), bytes.size());
+    return image;
+}
+
 }  // namespace
 
 void LogQueue::add(const LoggedRows& logged, Instant committed_at) {
@@ -19,9 +39,9 @@ void LogQueue::add(const LoggedRows& logged, Instant committed_at) {
     const RowBatch& rows = logged.rows;
     if (!open_) open_.emplace(rows.width() + 1);
     for (std::size_t row = 0; row < rows.rows(); ++row, ++rows_) {
-        const LoggedImage image{committed_at, role_of(logged.action, row)};
         for (std::size_t column = 0; column < rows.width(); ++column) open_->add(rows.at(row, column));
-        open_->add(std::string_view(reinterpret_cast<const char*>(&image), sizeof image));
+        open_->add(packed({committed_at, role_of(logged.action, row)},
+                          logged.unknown.empty() ? std::span<const std::uint16_t>() : logged.unknown[row]));
     }
     if (!limit.reached_by(*open_)) return;
     if (!spool_) spool_ = std::make_unique<RowSpool>(0, UINT64_MAX);
@@ -35,7 +55,7 @@ void LogQueue::drain(const Sink& sink) {
         std::vector<LoggedImage> images(std::min(stored.rows(), taken.committed_));
         for (std::size_t row = 0; row < images.size(); ++row) {
             rows.add_row(stored, row);
-            std::memcpy(&images[row], stored.at(row, rows.width())->data(), sizeof(LoggedImage));
+            images[row] = unpacked(stored.at(row, rows.width()).value());
         }
         taken.committed_ -= images.size();
         if (!images.empty()) sink(rows, images);

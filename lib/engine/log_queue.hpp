@@ -13,6 +13,7 @@ struct LoggedImage {
 
     Instant committed_at;
     Role role = Role::Inserted;
+    UnknownCells unknown;
 };
 
 /// The changes of one table that wait to be applied together, on disk if they are many.

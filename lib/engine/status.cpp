@@ -30,4 +30,12 @@ WarehouseStatus status(const AuditRequest& request, Warehouse& warehouse, Instan
     return result;
 }
 
+void add_slots(WarehouseStatus& status, ChangeLog& log, std::int64_t most_bytes) {
+    try {
+        for (const LogSlot& slot : log.slots()) status.slots.push_back({slot, slot.held_bytes > most_bytes});
+    } catch (const Error& error) {
+        status.slots_error = error.what();
+    }
+}
+
 }  // namespace gmsync

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -23,6 +25,10 @@ struct WatchedTable {
 
 enum class RowAction { Insert, Update, Delete };
 
+/// The places, among a row's cells, of those that the log does not give. They read as NULL. In the second row of an
+/// update they are the cells that have not changed.
+using UnknownCells = std::vector<std::uint16_t>;
+
 /// Some rows of a transaction, whose end is still to come.
 struct LoggedRows {
     std::size_t table = 0;
@@ -30,6 +36,7 @@ struct LoggedRows {
     /// Canonical values, just as a Snapshot would give them. An update has two rows: before, then after.
     RowBatch rows;
     Instant committed_at;
+    std::vector<UnknownCells> unknown;  ///< for each row, or empty if all are whole
 };
 
 /// Something happened to a table that the log's rows do not tell.
@@ -54,5 +61,30 @@ struct LogCommit {
 };
 
 using LogEntry = std::variant<LoggedRows, LogCommit>;
+
+/// How a table stands now to a log that does not tell of its DDL, or that has to be asked to carry it.
+struct Coverage {
+    /// Changes with whatever may have changed its rows or columns unseen. Empty if there is no such table to read.
+    std::string definition;
+    /// If the log does not carry all of its changes: why, and what to do.
+    std::string advice;
+};
+
+/// Who reads a log that is kept for each of its readers.
+struct LogReader {
+    std::string warehouse;            ///< its address
+    std::optional<std::string> slot;  ///< in place of the one that goes with that warehouse
+};
+
+/// A reader's claim on a log, for whose sake the source keeps that log on its disk.
+struct LogSlot {
+    std::string name;
+    std::int64_t held_bytes = 0;
+    bool is_read = false;  ///< right now
+    bool is_lost = false;  ///< the source has removed what it held
+};
+
+/// Is asked several times a second during a wait for other sessions of the source.
+using KeepWaiting = std::function<bool()>;
 
 }  // namespace gmsync

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/log_entry.hpp"
 #include "model/table_record.hpp"
 
 namespace gmsync {
@@ -19,11 +20,18 @@ struct TableStatus {
     std::vector<Alarm> alarms;  ///< none for a table that is not enabled
 };
 
+struct SlotStatus {
+    LogSlot slot;
+    bool holds_too_much = false;
+};
+
 struct WarehouseStatus {
     std::string warehouse;
     Binding binding;
     std::vector<TableStatus> tables;
     std::vector<std::string> never_synced;  ///< tables that were named, and that the warehouse has never tried
+    std::vector<SlotStatus> slots;
+    std::optional<std::string> slots_error;  ///< why the source could not be asked for them
 };
 
 }  // namespace gmsync

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "model/log_entry.hpp"
+#include "ports/source.hpp"
 
 namespace gmsync {
 
@@ -18,6 +19,14 @@ public:
     virtual std::optional<LogEntry> next(Duration wait) = 0;
     /// Between transactions. After an `Altered` notice a table's rows are passed over until this is called.
     virtual void watch(std::size_t place, WatchedTable table) = 0;
+    /// All before this is committed for good, so the slot may let go of it.
+    virtual void release(const LogPosition& /*position*/) {}
+};
+
+/// It shows all that precedes the position, and nothing else.
+struct PinnedSnapshot {
+    std::unique_ptr<Snapshot> snapshot;
+    LogPosition position;
 };
 
 /// A source's log of changes. After a Fault::Transient it connects again by itself.
@@ -33,8 +42,35 @@ public:
     [[nodiscard]] virtual Duration settling_time() const = 0;
     /// Whether all that precedes `other` precedes `position` too. False for positions of unrelated logs.
     [[nodiscard]] virtual bool covers(const LogPosition& position, const LogPosition& other) const = 0;
-    /// Several streams may be open at once. Throws Fault::Absent if the position is purged, or is another log's.
+    /// Throws Fault::Absent if the position is purged, or is another log's.
     virtual std::unique_ptr<LogStream> read(const LogPosition& after, std::vector<WatchedTable> tables) = 0;
+    /// Throws as read() would.
+    virtual void require_kept(const LogPosition& position) { read(position, {}); }
+
+    /// A log that cannot pin a snapshot gives whole rows, and several streams at once, so that one can be rewound.
+    [[nodiscard]] virtual bool pins_snapshots() const { return false; }
+    /// On a connection of its own, at the log's end; none if it gave up waiting. Throws as Source::open() does. An open
+    /// stream gives a LogCommit that covers the position before it gives any later row.
+    virtual std::optional<PinnedSnapshot> pin(const std::string& /*table*/, const KeepWaiting& /*keep_waiting*/) {
+        return std::nullopt;
+    }
+
+    // A log that carries every table, DDL included, leaves these two as they are.
+    /// Throws Fault::Usage, with the statements to run, if a new reader would not get the changes of these tables.
+    virtual void require_covered(std::span<const std::string> /*tables*/) {}
+    /// In the order of `tables`.
+    virtual std::vector<Coverage> coverage(std::span<const std::string> tables) {
+        return std::vector<Coverage>(tables.size());
+    }
+
+    // A log that is purged by age, whoever reads it, has no slots.
+    [[nodiscard]] virtual std::optional<std::string> slot_name() const { return std::nullopt; }
+    /// Makes this reader's slot, unless it has one that works. False if it gave up waiting.
+    virtual bool hold(const KeepWaiting& /*keep_waiting*/) { return true; }
+    /// Throws Fault::Locked while it is being read. Returns what it was; none if there was none.
+    virtual std::optional<LogSlot> drop_slot() { return std::nullopt; }
+    /// Those of every gmsync that reads this database.
+    virtual std::vector<LogSlot> slots() { return {}; }
 };
 
 }  // namespace gmsync

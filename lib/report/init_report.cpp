@@ -17,14 +17,35 @@ std::string program_of(const InitReport& report) {
     return shell_word(report.program.string()) + " --config " + shell_word(report.config.string());
 }
 
-std::vector<std::string> grant_lines(const InitReport& report) {
-    if (!report.account) return {};
-    const std::string account = enclose(replace_all(report.account->user, "\\", "\\\\"), '\'') + "@'%'";
+std::vector<std::string> grants_for(const MysqlEndpoint& at) {
+    const std::string account = enclose(replace_all(at.user, "\\", "\\\\"), '\'') + "@'%'";
     // In a grant these two are wildcards.
-    const std::string database = replace_all(replace_all(report.account->database, "_", "\\_"), "%", "\\%");
+    const std::string database = replace_all(replace_all(at.database, "_", "\\_"), "%", "\\%");
     return {fmt::format("CREATE USER {} IDENTIFIED BY 'PASSWORD';", account),
             fmt::format("GRANT SELECT ON {}.* TO {};", enclose(database, '`'), account), "-- Only for `gmsync follow`:",
             fmt::format("-- GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO {};", account)};
+}
+
+std::vector<std::string> grants_for(const PostgresEndpoint& at) {
+    const std::string role = enclose(at.user, '"');
+    const std::string database = enclose(at.database, '"');
+    const std::string schema = enclose(at.schema.empty() ? "public" : at.schema, '"');
+    return {fmt::format("-- In the database {}:", database),
+            fmt::format("CREATE ROLE {} LOGIN PASSWORD 'PASSWORD';", role),
+            fmt::format("GRANT CONNECT ON DATABASE {} TO {};", database, role),
+            fmt::format("GRANT USAGE ON SCHEMA {} TO {};", schema, role),
+            fmt::format("GRANT SELECT ON ALL TABLES IN SCHEMA {} TO {};", schema, role),
+            "-- For tables to come, as the role that creates them:",
+            fmt::format("ALTER DEFAULT PRIVILEGES IN SCHEMA {} GRANT SELECT ON TABLES TO {};", schema, role),
+            "-- Only for tables with row-level security:",
+            fmt::format("-- ALTER ROLE {} BYPASSRLS;", role),
+            "-- Only for `gmsync follow`, which also prints the publication that it needs:",
+            fmt::format("-- ALTER ROLE {} REPLICATION;", role)};
+}
+
+std::vector<std::string> grant_lines(const InitReport& report) {
+    if (!report.account) return {};
+    return std::visit([](const auto& at) { return grants_for(at); }, *report.account);
 }
 
 std::vector<std::string> cron_lines(const InitReport& report) {

@@ -11,7 +11,7 @@ namespace gmsync {
 struct InitReport {
     std::filesystem::path config;
     std::filesystem::path program;
-    std::optional<MysqlEndpoint> account;  ///< of a source that has accounts
+    std::optional<std::variant<MysqlEndpoint, PostgresEndpoint>> account;  ///< of a source that has accounts
     std::optional<std::filesystem::path> password_file;
     bool password_is_new = false;
     std::vector<std::string> urgent_tables;

@@ -78,6 +78,34 @@ Json table_json(const TableStatus& table, const Zone& zone) {
                          {"problems", Json::array(table.alarms, alarm_json)}});
 }
 
+std::string slot_lines(const WarehouseStatus& status) {
+    if (status.slots_error)
+        return printable("How much WAL the source holds is not known: " + *status.slots_error) + "\n";
+    std::string lines;
+    for (const auto& [slot, holds_too_much] : status.slots) {
+        const double mebibytes = static_cast<double>(slot.held_bytes) / (1U << 20U);
+        lines +=
+            slot.is_lost
+                ? fmt::format("The slot {} has lost its WAL, so the next `follow` compares its tables whole", slot.name)
+                : fmt::format("The slot {} holds {:.1f} MiB of WAL on the source{}", slot.name, mebibytes,
+                              holds_too_much ? ", which is over the limit" : "");
+        lines += slot.is_read
+                     ? ".\n"
+                     : fmt::format(
+                           ". Nothing reads it: start `gmsync follow`, or run `gmsync follow --drop-slot --slot {}`.\n",
+                           slot.name);
+    }
+    return lines;
+}
+
+Json slot_json(const SlotStatus& status) {
+    return Json::object({{"slot", status.slot.name},
+                         {"wal_bytes", status.slot.held_bytes},
+                         {"active", status.slot.is_read},
+                         {"lost", status.slot.is_lost},
+                         {"over_limit", status.holds_too_much}});
+}
+
 std::string metric_line(std::string_view name, const std::string& table, std::int64_t value) {
     const std::string label =
         replace_all(replace_all(replace_all(repair_utf8(table), "\\", "\\\\"), "\"", "\\\""), "\n", "\\n");
@@ -104,9 +132,10 @@ std::string status_text(const WarehouseStatus& status) {
     }
     for (const std::string& table : status.never_synced) problems += printable(table) + ": it has never been synced\n";
     if (status.tables.empty() && problems.empty()) problems = "None of the chosen tables has been synced yet.\n";
-    return fmt::format("{}, the archive of {}, in {}\n\n{}\n{}", printable(status.warehouse),
+    return fmt::format("{}, the archive of {}, in {}\n\n{}\n{}{}", printable(status.warehouse),
                        printable(status.binding.source), zone.name(), text.render(),
-                       problems.empty() ? "No table has failed, is stale, or has a recent gap.\n" : problems);
+                       problems.empty() ? "No table has failed, is stale, or has a recent gap.\n" : problems,
+                       slot_lines(status));
 }
 
 std::string status_json(const WarehouseStatus& status) {
@@ -115,7 +144,9 @@ std::string status_json(const WarehouseStatus& status) {
                           {"source", status.binding.source},
                           {"timezone", status.binding.zone.name()},
                           {"tables", Json::array(status.tables, describe_table)},
-                          {"never_synced", status.never_synced}});
+                          {"never_synced", status.never_synced},
+                          {"slots", Json::array(status.slots, slot_json)},
+                          {"slots_error", status.slots_error}});
 }
 
 std::string status_metrics(const WarehouseStatus& status) {
@@ -148,6 +179,13 @@ std::string status_metrics(const WarehouseStatus& status) {
         return from ? in_seconds(status.binding.zone.instant(*from).time_since_epoch()) : Number();
     });
     gauge("gaps", "Times in which rows may have been missed.", [](const auto& t) { return std::ssize(t.record.gaps); });
+    if (!status.slots.empty()) {
+        out +=
+            "# HELP gmsync_slot_wal_bytes WAL that the source keeps for this replication slot.\n"
+            "# TYPE gmsync_slot_wal_bytes gauge\n";
+    }
+    for (const SlotStatus& held : status.slots)
+        out += fmt::format("gmsync_slot_wal_bytes{{slot=\"{}\"}} {}\n", held.slot.name, held.slot.held_bytes);
     return out;
 }
 

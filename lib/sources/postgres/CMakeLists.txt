@@ -1,0 +1,1 @@
+gmsync_library(source_postgres PUBLIC gmsync_ports PRIVATE gmsync_db_postgres)

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <map>
+
+#include "sources/postgres/wal_message.hpp"
+#include "sources/postgres/wal_position.hpp"
+
+namespace gmsync::postgres {
+
+/// A column as the log describes it, at the time of the rows that follow.
+struct LoggedColumn {
+    std::string name;
+    std::uint32_t type = 0;
+    std::int32_t modifier = -1;
+    bool is_identity = false;
+};
+
+/// What a decoder has to ask the server, once for each time that a table is described.
+struct LogCatalog {
+    /// One for each column; none for a type that has been dropped since.
+    std::function<std::vector<std::optional<ColumnType>>(std::span<const LoggedColumn>)> types;
+    std::function<bool(const std::string& table)> is_filtered;
+};
+
+/// Turns the messages of `pgoutput`, in version 1 of its protocol, into entries.
+class PgoutputDecoder {
+public:
+    PgoutputDecoder(WalPosition start, std::string schema, std::vector<WatchedTable> tables, LogCatalog catalog);
+
+    std::optional<LogEntry> decode(WalMessage& message);
+    /// The server has sent all that precedes `lsn`.
+    std::optional<LogEntry> pass_to(Lsn lsn);
+    void watch(std::size_t place, WatchedTable table);
+    [[nodiscard]] Lsn reached() const { return reached_; }
+
+private:
+    /// Where a wanted column is among the logged ones.
+    struct Pick {
+        std::size_t column;
+        ColumnType type;
+    };
+    struct Relation {
+        std::size_t place = 0;
+        bool logs_whole_rows = false;
+        std::vector<LoggedColumn> columns;
+        std::optional<std::vector<Pick>> picks;
+    };
+    struct Watched {
+        WatchedTable table;
+        /// Once a row has been passed over, the later ones must not be applied without it.
+        bool is_passed_over = false;
+        std::string advice;
+    };
+    struct Datum {
+        Cell text;
+        bool is_unchanged = false;  ///< a value that is stored out of line, which the log does not repeat
+    };
+    using Tuple = std::vector<Datum>;
+
+    void describe(WalMessage& message);
+    void pick_columns(Relation& relation);
+    std::optional<LogEntry> change(RowAction action, WalMessage& message);
+    void hide(std::size_t place);
+    LogCommit commit_at(Lsn lsn, Instant time);
+    static void read_tuple(WalMessage& message, const Relation& relation, Tuple& tuple);
+
+    std::string system_;
+    std::string schema_;
+    std::vector<Watched> watched_;
+    LogCatalog catalog_;
+    std::map<std::uint32_t, Relation> relations_;  ///< of the watched tables, by their object ids
+    Lsn reached_;
+    std::optional<Instant> transaction_;  ///< when the one that is being sent committed
+    std::vector<LogNotice> notices_;
+    Tuple old_;
+    Tuple new_;
+    std::string scratch_;
+};
+
+}  // namespace gmsync::postgres

@@ -1,0 +1,142 @@
+#include "sources/postgres/selects.hpp"
+
+#include <algorithm>
+
+#include "db/quoting.hpp"
+#include "sources/postgres/catalog.hpp"
+
+namespace gmsync::postgres {
+namespace {
+
+constexpr std::string_view date_pattern = "^[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])";
+constexpr std::string_view time_pattern = "[ T][0-2][0-9]:[0-5][0-9]:[0-5][0-9]([.][0-9]+)?$";
+
+bool counts_epochs(const SourceColumn& column) {
+    return column.type.is_exact_number() || column.declared == "numeric";
+}
+
+/// What is compared. Many types travel as text, but have no operators for it, and a collation may skip punctuation.
+std::string stamp_of(const SourceColumn& column) {
+    const std::string name = quote_name(column.name);
+    return column.type.is_dated() || counts_epochs(column) ? name : fmt::format("({}::text COLLATE \"C\")", name);
+}
+
+std::string dated_literal(const SourceColumn& column, WallTime time, const Zone& zone) {
+    if (column.type.kind == ValueKind::Timestamp) return quote_text(format_instant(zone.instant(time)));
+    return quote_text(column.type.kind == ValueKind::Date ? format_date(time) : format_time(time));
+}
+
+std::int64_t epoch_seconds(WallTime time, const Zone& zone) {
+    return std::chrono::floor<std::chrono::seconds>(zone.instant(time)).time_since_epoch().count();
+}
+
+/// An `oid` has no operator for a number this large, but takes it once it is cast.
+std::string number_of(const SourceColumn& column) {
+    return quote_name(column.name) + (column.declared == "oid" ? "::bigint" : "");
+}
+
+/// Times that are infinite, before year 1 or after 9999 say nothing of when a row changed, nor does NaN.
+std::string has_stamp(const SourceColumn& column) {
+    if (column.type.is_dated()) return fmt::format("{0} >= '0001-01-01' AND {0} < '10000-01-01'", stamp_of(column));
+    if (!counts_epochs(column)) return fmt::format("{} ~ '{}'", stamp_of(column), date_pattern);
+    return fmt::format("{0} >= {1} AND {0} < 253370764800000", number_of(column), least_epoch_seconds);
+}
+
+/// Those that are too late to be stamps are recent anyway.
+std::string is_empty(const SourceColumn& column) {
+    const std::string is_null = quote_name(column.name) + " IS NULL OR ";
+    if (column.type.is_dated()) return is_null + stamp_of(column) + " < '0001-01-01'";
+    if (counts_epochs(column)) return is_null + fmt::format("{} < {}", number_of(column), least_epoch_seconds);
+    return is_null + fmt::format("{} !~ '{}'", stamp_of(column), date_pattern);
+}
+
+std::string is_recent(const Since& since, const Zone& zone) {
+    const SourceColumn& column = *since.column;
+    if (column.type.is_dated()) return stamp_of(column) + " >= " + dated_literal(column, since.time, zone);
+    if (counts_epochs(column)) {
+        const std::int64_t bound = epoch_seconds(since.time, zone);
+        return fmt::format("({0} >= {1} AND {0} < {2}) OR {0} >= {3}", number_of(column), bound,
+                           least_epoch_milliseconds, bound * 1000);
+    }
+    // Text with an offset, or without seconds, is only known to within a day or two.
+    return fmt::format("({0} >= '{1}' AND (replace({0}, 'T', ' ') >= '{2}' OR {0} !~ '{3}{4}'))", stamp_of(column),
+                       format_date(since.time - 2 * one_day), format_time(since.time), date_pattern, time_pattern);
+}
+
+std::string is_no_later(const SourceColumn& column, WallTime time, const Zone& zone) {
+    if (column.type.is_dated()) return stamp_of(column) + " <= " + dated_literal(column, time, zone);
+    if (!counts_epochs(column))
+        return fmt::format("replace({}, 'T', ' ') <= '{}'", stamp_of(column), format_time(time));
+    const std::int64_t bound = epoch_seconds(time, zone);
+    return fmt::format("({0} <= {1} OR {0} BETWEEN {2} AND {3})", number_of(column), bound, least_epoch_milliseconds,
+                       bound * 1000);
+}
+
+std::string page_clauses(const ReadRequest& request) {
+    const Page& page = *request.page;
+    std::vector<std::string> key;
+    std::vector<std::string> after;
+    for (const std::string& name : page.index->columns) {
+        key.push_back(quote_name(name));
+        if (page.after.empty()) continue;
+        const auto is_binary = [&](const SourceColumn* column) {
+            return column->name == name && column->type.kind == ValueKind::Binary;
+        };
+        const std::string& value = page.after.at(after.size());
+        after.push_back(quote_text(std::ranges::any_of(request.columns, is_binary) ? "\\x" + to_hex(value) : value));
+    }
+    return fmt::format("{} ORDER BY {} LIMIT {}",
+                       after.empty() ? "" : fmt::format(" WHERE ({}) > ({})", join(key), join(after)), join(key),
+                       page.rows);
+}
+
+std::string as_timestamp(const SourceColumn& column) {
+    const std::string name = quote_name(column.name);
+    if (column.type.is_dated()) return name + "::timestamp";
+    if (!counts_epochs(column)) return fmt::format("left({}::text, 19)::timestamp", name);
+    return fmt::format("to_timestamp(CASE WHEN {0} < {1} THEN {0} ELSE {0} / 1000 END)::timestamp", number_of(column),
+                       least_epoch_milliseconds);
+}
+
+}  // namespace
+
+std::string select_rows(const std::string& from, const ReadRequest& request) {
+    std::vector<std::string> names;
+    for (const SourceColumn* column : request.columns) names.push_back(quote_name(column->name));
+    std::string select = fmt::format("SELECT {} FROM {}", join(names), from);
+    if (request.page) return select + page_clauses(request);
+    if (request.recent.empty()) return select;
+    select += " WHERE " + is_empty(*request.recent.front().column);
+    for (const Since& since : request.recent) select += " OR " + is_recent(since, request.zone);
+    return select;
+}
+
+std::string select_stamps(const std::string& from, const StampRequest& request) {
+    const SourceColumn& column = *request.column;
+    std::string order;
+    if (request.order != StampRequest::Order::Any) order = " ORDER BY 1";
+    if (request.order == StampRequest::Order::NewestFirst) order += " DESC";
+    return fmt::format("SELECT {} FROM {} WHERE {} AND {}{} LIMIT {}", stamp_of(column), from, has_stamp(column),
+                       is_no_later(column, request.before, request.zone), order, request.limit);
+}
+
+std::string select_time_range(const std::string& from, const SourceColumn* column) {
+    const std::string stamp = column == nullptr
+                                  ? "NULL::int"
+                                  : fmt::format("CASE WHEN {} THEN {} END", has_stamp(*column), stamp_of(*column));
+    return fmt::format("SELECT count(*), count({0}), min({0}), max({0}) FROM {1}", stamp, from);
+}
+
+std::string range_check(const std::string& schema, std::span<const TableColumn> columns) {
+    std::vector<std::string> selects;
+    for (const auto& [table, column] : columns) {
+        selects.push_back(
+            fmt::format("SELECT {0} AS table_name, MIN({1}) AS min_time, MAX({1}) AS max_time, {2} AS incr_field\nFROM "
+                        "{3} WHERE {4}",
+                        quote_text(table), as_timestamp(column), quote_text(column.name), qualified(schema, table),
+                        has_stamp(column)));
+    }
+    return join(selects, "\nUNION ALL\n") + ";\n";
+}
+
+}  // namespace gmsync::postgres

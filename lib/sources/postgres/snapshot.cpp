@@ -1,0 +1,147 @@
+#include "sources/postgres/snapshot.hpp"
+
+#include <algorithm>
+
+#include "db/postgres/text_format.hpp"
+#include "db/quoting.hpp"
+#include "sources/postgres/catalog.hpp"
+#include "sources/postgres/selects.hpp"
+#include "sources/postgres/session.hpp"
+
+namespace gmsync::postgres {
+namespace {
+
+std::string clock_query(const Connection& connection) {
+    return fmt::format(
+        "SET LOCAL TimeZone = {}; SELECT statement_timestamp() AT TIME ZONE 'UTC', "
+        "extract(timezone FROM statement_timestamp())::int; SET LOCAL TimeZone = 'UTC'",
+        quote_text(connection.server_zone()));
+}
+
+SourceClock clock_in(const Answer& answer) {
+    return {parse_instant(answer.at(0).at(0).value()).value(), std::chrono::seconds(number_in(answer[0].at(1)))};
+}
+
+/// Whether it has partitions, and whether it is still the table that the snapshot knows. Names are resolved as of now,
+/// and to an older snapshot a table or partition that was truncated, rewritten or swapped in looks empty.
+std::string state_query(const std::string& schema, const std::string& table) {
+    return fmt::format(R"(SELECT (SELECT relkind = 'p' FROM pg_class WHERE oid = {0}), NOT EXISTS (
+    SELECT FROM (SELECT relid FROM pg_partition_tree({0}) UNION SELECT {0}) live LEFT JOIN pg_class c ON c.oid = relid
+    WHERE relfilenode IS DISTINCT FROM COALESCE(pg_relation_filenode(relid), 0)
+        OR relid = {0} AND (relname <> {1} OR relnamespace <> {2}::regnamespace)
+    UNION ALL SELECT FROM pg_attribute WHERE attrelid = {0} AND attnum > 0 AND NOT attisdropped AND attname IS DISTINCT
+        FROM (pg_identify_object_as_address('pg_class'::regclass, attrelid, attnum)).object_names[3]))",
+                       quote_text(qualified(schema, table)) + "::regclass", quote_text(table),
+                       quote_text(quote_name(schema)));
+}
+
+class PostgresSnapshot final : public Snapshot {
+public:
+    explicit PostgresSnapshot(std::shared_ptr<Connection> connection) : connection_(std::move(connection)) {}
+    PostgresSnapshot(const PostgresSnapshot&) = delete;
+    PostgresSnapshot& operator=(const PostgresSnapshot&) = delete;
+
+    ~PostgresSnapshot() override {
+        try {
+            if (connection_->is_ready()) connection_->ask("ROLLBACK");
+        } catch (const Error&) {
+            // Its session will make another.
+        }
+        if (!connection_->is_idle()) connection_->hang_up();
+    }
+
+    /// False if it is outdated already.
+    bool lock(const std::string& table) {
+        const std::string& schema = connection_->schema();
+        // Unlike LOCK TABLE, the empty read needs no more than the right to one column.
+        const std::vector<Answer> answers = connection_->ask(
+            fmt::format("SET LOCAL lock_timeout = '60s'; SELECT FROM {} LIMIT 0; {}; {}; {}", qualified(schema, table),
+                        clock_query(*connection_), state_query(schema, table), catalog_queries(schema, {&table, 1})));
+        clock_ = clock_in(answers.at(1));
+        const TextRow& state = answers.at(2).at(0);
+        if (!is_true(state.at(1))) return false;
+        // The children of plain inheritance are tables of their own.
+        from_ = (is_true(state[0]) ? "" : "ONLY ") + qualified(schema, table);
+        schema_ = read_catalog(schema, {&table, 1}, std::span(answers).subspan(3)).front();
+        if (schema_.columns.empty()) throw Error(Fault::Failed, "it is not a table, or has no columns; leave it out");
+        return true;
+    }
+
+    [[nodiscard]] const Schema& schema() const override { return schema_; }
+    [[nodiscard]] SourceClock clock() const override { return clock_; }
+
+    void read(const ReadRequest& wanted, const BatchSink& sink) override {
+        ReadRequest request = wanted;
+        if (request.page && is_whole_table(*request.page)) request.page.reset();
+        // Or the planner might sort the whole table for each page.
+        if (request.page) connection_->ask("SET LOCAL enable_sort = off");
+        BatchBuilder batches(request.columns.size(), request.limit, sink);
+        connection_->stream(select_rows(from_, request), [&](std::span<const Cell> row) {
+            for (std::size_t i = 0; i < row.size(); ++i)
+                batches.add(row[i] ? source_value(request.columns[i]->type, *row[i], scratch_) : row[i]);
+            batches.end_row();
+        });
+        batches.finish();
+    }
+
+    std::vector<WallTime> stamps(const StampRequest& request) override {
+        std::vector<WallTime> found;
+        connection_->stream(select_stamps(from_, request), [&](std::span<const Cell> row) {
+            const auto stamp = read_stamp(row[0], request.zone);
+            if (stamp && *stamp <= request.before) found.push_back(*stamp);
+        });
+        std::ranges::sort(found);
+        if (request.order == StampRequest::Order::NewestFirst) std::ranges::reverse(found);
+        return found;
+    }
+
+    TimeRange time_range(const SourceColumn* column, const Zone& zone) override {
+        const TextRow row = connection_->ask(select_time_range(from_, column)).at(0).at(0);
+        return {number_in(row[0]), number_in(row[1]), read_stamp(row[2], zone), read_stamp(row[3], zone)};
+    }
+
+private:
+    /// A page that is not filled is the last, and its order serves nobody. Reading by the key costs a visit to the heap
+    /// for each row, several times as much as counting and then scanning.
+    bool is_whole_table(const Page& page) {
+        if (!page.after.empty() || schema_.estimated_rows >= page.rows) return false;
+        const std::string count = fmt::format("SELECT count(*) FROM (SELECT FROM {} LIMIT {}) t", from_, page.rows);
+        return number_in(connection_->ask(count).at(0).at(0).at(0)) < page.rows;
+    }
+
+    std::shared_ptr<Connection> connection_;
+    std::string from_;
+    SourceClock clock_;
+    Schema schema_;
+    std::string scratch_;
+};
+
+}  // namespace
+
+std::unique_ptr<Snapshot> take_snapshot(std::shared_ptr<Connection> connection, const std::string& table) {
+    auto snapshot = std::make_unique<PostgresSnapshot>(connection);
+    try {
+        if (!snapshot->lock(table)) return nullptr;
+    } catch (const Error& error) {
+        const std::string state = error.fault() == Fault::Failed ? connection->last_state() : "";
+        if (state == "42P01") throw Error(Fault::Absent, "the source no longer has it");
+        if (state != "42501") throw;
+        // The session has row_security off, so a policy fails the read where it would have hidden rows.
+        throw Error(Fault::Failed,
+                    "{}; the account needs SELECT on it, and if it has row-level security, ALTER ROLE … BYPASSRLS",
+                    error.what());
+    }
+    return snapshot;
+}
+
+SourceClock read_clock(Connection& connection) {
+    return clock_in(connection.ask(clock_query(connection)).at(0));
+}
+
+std::string_view source_value(ColumnType type, std::string_view text, std::string& scratch) {
+    if (type.kind == ValueKind::Text) return text;
+    if (type.kind == ValueKind::Int16 && (text == "t" || text == "f")) return text == "t" ? "1" : "0";
+    return decode(type, text, scratch);
+}
+
+}  // namespace gmsync::postgres

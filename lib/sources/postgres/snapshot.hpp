@@ -1,0 +1,19 @@
+#pragma once
+
+#include "db/postgres/connection.hpp"
+#include "ports/source.hpp"
+
+namespace gmsync::postgres {
+
+inline constexpr std::string_view begin_snapshot = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
+
+/// Of a connection on which that has run, and ends its transaction when it goes. Null if DDL has come between the
+/// moment that the transaction shows and the table's lock; a later one may then do.
+std::unique_ptr<Snapshot> take_snapshot(std::shared_ptr<Connection> connection, const std::string& table);
+
+SourceClock read_clock(Connection& connection);
+
+/// The canonical text of a value as the server prints it. It points into `text` or `scratch`.
+std::string_view source_value(ColumnType type, std::string_view text, std::string& scratch);
+
+}  // namespace gmsync::postgres

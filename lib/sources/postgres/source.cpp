@@ -1,0 +1,104 @@
+#include "sources/postgres/source.hpp"
+
+#include "db/quoting.hpp"
+#include "sources/postgres/catalog.hpp"
+#include "sources/postgres/selects.hpp"
+#include "sources/postgres/session.hpp"
+#include "sources/postgres/snapshot.hpp"
+
+namespace gmsync::postgres {
+namespace {
+
+std::vector<std::string> first_column(const Answer& answer) {
+    std::vector<std::string> names;
+    for (const TextRow& row : answer) names.push_back(row.at(0).value());
+    return names;
+}
+
+class PostgresSource final : public Source {
+public:
+    PostgresSource(const PostgresEndpoint& endpoint, SqlTrace trace) : session_(endpoint, std::move(trace)) {}
+
+    [[nodiscard]] std::string address() const override { return session_.address(); }
+    SourceClock clock() override { return read_clock(*session_.connection()); }
+
+    std::vector<std::string> tables() override {
+        session_.require_database();
+        require_schema();
+        return first_column(session_.ask(tables_query(session_.schema())));
+    }
+
+    std::unique_ptr<Snapshot> open(const std::string& table) override {
+        for (int tries = 0; tries < 3; ++tries) {
+            const std::shared_ptr<Connection> connection = session_.connection();
+            connection->ask(std::string(begin_snapshot));
+            if (auto snapshot = take_snapshot(connection, table)) return snapshot;
+        }
+        throw Error(Fault::Transient, "it was altered each time that it was opened; run again");
+    }
+
+    std::string server() override {
+        const int version = session_.connection()->server_version();
+        return fmt::format("PostgreSQL {}.{}", version / 10000, version % 10000);
+    }
+
+    std::vector<std::string> databases() override {
+        return first_column(
+            session_.ask("SELECT datname FROM pg_database WHERE datallowconn AND NOT datistemplate "
+                         "AND has_database_privilege(oid, 'CONNECT') ORDER BY 1"));
+    }
+
+    std::vector<Schema> describe(std::span<const std::string> tables) override {
+        const std::string& schema = session_.schema();
+        return read_catalog(schema, tables, session_.connection()->ask(catalog_queries(schema, tables)));
+    }
+
+    [[nodiscard]] std::string range_check(std::span<const TableColumn> columns) const override {
+        return postgres::range_check(session_.schema(), columns);
+    }
+
+private:
+    void require_schema() {
+        const Answer schemas = session_.ask(fmt::format(
+            "SELECT nspname, has_schema_privilege(oid, 'USAGE'), quote_ident(current_user) FROM pg_namespace "
+            "WHERE nspname = {} OR nspname !~ '^(pg_|information_schema$)'",
+            quote_text(session_.schema())));
+        for (const TextRow& row : schemas) {
+            if (row[0] != session_.schema()) continue;
+            if (is_true(row[1])) return;
+            throw Error(Fault::Failed, "{}: the account may not use the schema; GRANT USAGE ON SCHEMA {} TO {}",
+                        address(), quote_name(*row[0]), *row[2]);
+        }
+        throw Error(Fault::Usage, "{}: there is no schema '{}'; end the URL with another, as in ?schema={}", address(),
+                    session_.schema(), nearest(session_.schema(), first_column(schemas)).value_or("public"));
+    }
+
+    Session session_;
+};
+
+}  // namespace
+}  // namespace gmsync::postgres
+
+namespace gmsync {
+
+std::unique_ptr<Source> make_source(const PostgresEndpoint& endpoint, SqlTrace trace) {
+    return std::make_unique<postgres::PostgresSource>(endpoint, std::move(trace));
+}
+
+void require_apart(const PostgresEndpoint& source, const PostgresEndpoint& warehouse) {
+    postgres::Session session(source, {});
+    if (!source.database.empty() && !warehouse.database.empty() && source.database != warehouse.database) return;
+    if (!warehouse.schema.empty() && warehouse.schema != session.schema()) return;
+    const std::string question = "SELECT pg_postmaster_start_time(), current_setting('port'), current_database()";
+    try {
+        postgres::Connection written(warehouse, {});
+        if (written.schema() != session.schema() || written.ask(question).at(0) != session.ask(question)) return;
+    } catch (const Error&) {
+        return;  // the command will meet the same, and knows whether to try again or go on without
+    }
+    throw Error(Fault::Usage,
+                "the warehouse {} is the very schema that is read from {}; give it one of its own, as in ?schema=ods",
+                address_of(warehouse), session.address());
+}
+
+}  // namespace gmsync

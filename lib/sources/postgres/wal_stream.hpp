@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ports/change_log.hpp"
+#include "sources/postgres/slot.hpp"
+
+namespace gmsync::postgres {
+
+/// It takes the slot for itself, and asks `session` about the catalog; neither may go before it does.
+std::unique_ptr<LogStream> open_wal_stream(Session& session, const Slot& slot, WalPosition start,
+                                           std::vector<WatchedTable> tables);
+
+}  // namespace gmsync::postgres
