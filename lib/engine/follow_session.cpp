@@ -271,8 +271,8 @@ void FollowSession::check_coverage() {
 }
 
 /// Brings the table up to the snapshot first, so that the comparison takes no version from the log.
-std::optional<PlacedSnapshot> FollowSession::pin(Member& member) {
-    std::optional<PlacedSnapshot> pinned;
+std::optional<Pin> FollowSession::pin(Member& member) {
+    std::optional<Pin> pinned;
     guarded(member, [&] {
         std::optional<Ticker::time_point> waits_since;
         pinned = member.table.pin([&] {
@@ -289,7 +289,7 @@ std::optional<PlacedSnapshot> FollowSession::pin(Member& member) {
         if (!member.record.chosen.in_source) member.next_comparison = Ticker::now() + 60s;
         return std::nullopt;
     }
-    while (member.is_joined && !log_.covers(reached_.position, pinned->place->position)) {
+    while (member.is_joined && !log_.covers(reached_.position, pinned->snapshot.position)) {
         if (scene_.ports.should_stop() || is_outdated_) return std::nullopt;
         take_next();
     }
@@ -303,6 +303,7 @@ void FollowSession::commit(Member& member) {
     guarded(member, [&] {
         const bool has_rows = member.table.queue.has_committed();
         member.table.commit(reached_, member.record.total.counts);
+        member.record.failing_since.reset();
         if (has_rows) member.record.recover();
     });
     member.is_joined = member.is_joined && member.table.position() != nullptr;
@@ -312,7 +313,7 @@ void FollowSession::compare(Member& member, const std::optional<LogPosition>& fr
     // Its last commit has just failed, and a comparison would skip the changes that were in it.
     if (member.is_resting) return;
     const auto started = Ticker::now();
-    std::optional<PlacedSnapshot> pinned = log_.pins_snapshots() ? pin(member) : std::nullopt;
+    std::optional<Pin> pinned = log_.pins_snapshots() ? pin(member) : std::nullopt;
     if (log_.pins_snapshots() && !pinned) return;
     member.is_joined = false;
     guarded(member, [&] {

@@ -63,7 +63,7 @@ private:
     void commit_waiting_rows();
     void release_log();
     void check_coverage();
-    std::optional<PlacedSnapshot> pin(Member& member);
+    std::optional<Pin> pin(Member& member);
     void compare(Member& member, const std::optional<LogPosition>& from);
     void guarded(Member& member, const std::function<void()>& work);
     [[nodiscard]] Instant source_now() const;

@@ -129,24 +129,27 @@ TableResult FollowedTable::compare_through(decltype(TableOptions::open) open) {
     return result;
 }
 
-std::optional<PlacedSnapshot> FollowedTable::pin(const KeepWaiting& keep_waiting) {
+std::optional<Pin> FollowedTable::pin(const KeepWaiting& keep_waiting) {
     prepare_comparison();
     // Taken first, so that whatever happens from now on calls for another comparison.
     const Coverage coverage = scene_.ports.log.coverage({&name(), 1}).front();
-    std::optional<PinnedSnapshot> pinned = scene_.ports.log.pin(name(), keep_waiting);
-    if (!pinned) return std::nullopt;
-    LogPlace place{pinned->position, pinned->snapshot->schema().columns, pinned->snapshot->clock().now,
-                   coverage.definition};
-    return PlacedSnapshot{std::move(pinned->snapshot), std::move(place)};
+    std::optional<PinnedSnapshot> pinned = scene_.ports.log.pin(keep_waiting);
+    return pinned ? std::optional(Pin{std::move(*pinned), coverage.definition}) : std::nullopt;
 }
 
-TableResult FollowedTable::compare(PlacedSnapshot pinned) {
+TableResult FollowedTable::compare(Pin pin) {
     return compare_through([&](const std::optional<TableState>& stored) {
-        if (!pinned.snapshot) throw Error(Fault::Transient, "the comparison of {} was cut short", name());
-        if (stored && stored->checkpoint.clock.now > pinned.snapshot->clock().now && !stands_as_we_left_it(stored) &&
-            stored->checkpoint.clock.now < scene_.source.clock().now)
-            throw CannotRewind();  // another run has meanwhile written a later state
-        return std::move(pinned);
+        if (!pin.snapshot.open) throw Error(Fault::Transient, "the comparison of {} was cut short", name());
+        const Instant now = scene_.source.clock().now;
+        std::unique_ptr<Snapshot> snapshot = std::exchange(pin.snapshot.open, nullptr)(name());
+        if (!snapshot) throw CannotRewind();
+        // Another run may have written a later state meanwhile.
+        const Instant then = snapshot->clock().now;
+        if (stored && stored->checkpoint.clock.now > then && stored->checkpoint.clock.now < now &&
+            !stands_as_we_left_it(stored))
+            throw CannotRewind();
+        LogPlace place{pin.snapshot.position, snapshot->schema().columns, then, pin.definition};
+        return PlacedSnapshot{std::move(snapshot), std::move(place)};
     });
 }
 

@@ -27,6 +27,11 @@ struct LogMoment {
     Instant now;  ///< on the source's clock
 };
 
+struct Pin {
+    PinnedSnapshot snapshot;
+    std::string definition;  ///< the table's, just before
+};
+
 /// One table under `follow`: where it stands in the log, and what waits to be written to it.
 class FollowedTable {
 public:
@@ -48,9 +53,9 @@ public:
     /// Takes note of what the log's rows do not tell.
     void consider(const Coverage& coverage);
     /// For a log that pins snapshots. None if it gave up waiting.
-    std::optional<PlacedSnapshot> pin(const KeepWaiting& keep_waiting);
-    /// Compares it whole, with what pin() gave.
-    TableResult compare(PlacedSnapshot pinned);
+    std::optional<Pin> pin(const KeepWaiting& keep_waiting);
+    /// Compares it whole, with what pin() gave. Throws CannotRewind if that is outdated.
+    TableResult compare(Pin pin);
     /// Compares it whole, as it was at `from`; or, if it does not stand just before that, as it is now. Throws
     /// CannotRewind if it stands right at `from`, and the log after that should be applied first.
     TableResult compare(const std::optional<LogPosition>& from);

@@ -23,10 +23,11 @@ public:
     virtual void release(const LogPosition& /*position*/) {}
 };
 
-/// It shows all that precedes the position, and nothing else.
+/// The source as it is after all that precedes a position, and nothing else. It holds no table's lock yet.
 struct PinnedSnapshot {
-    std::unique_ptr<Snapshot> snapshot;
     LogPosition position;
+    /// Once only, as Source::open(). Null if DDL has since made the table unreadable as of then.
+    std::function<std::unique_ptr<Snapshot>(const std::string& table)> open;
 };
 
 /// A source's log of changes. After a Fault::Transient it connects again by itself.
@@ -49,11 +50,9 @@ public:
 
     /// A log that cannot pin a snapshot gives whole rows, and several streams at once, so that one can be rewound.
     [[nodiscard]] virtual bool pins_snapshots() const { return false; }
-    /// On a connection of its own, at the log's end; none if it gave up waiting. Throws as Source::open() does. An open
+    /// On a connection of its own, at the log's end; none if it gave up waiting. An open
     /// stream gives a LogCommit that covers the position before it gives any later row.
-    virtual std::optional<PinnedSnapshot> pin(const std::string& /*table*/, const KeepWaiting& /*keep_waiting*/) {
-        return std::nullopt;
-    }
+    virtual std::optional<PinnedSnapshot> pin(const KeepWaiting& /*keep_waiting*/) { return std::nullopt; }
 
     // A log that carries every table, DDL included, leaves these two as they are.
     /// Throws Fault::Usage, with the statements to run, if a new reader would not get the changes of these tables.

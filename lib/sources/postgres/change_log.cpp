@@ -59,8 +59,10 @@ public:
             }
         }
         if (statements.empty()) return;
-        throw Error(Fault::Usage, "{} does not publish the tables' changes; have their owner run there: {};",
-                    session_.address(), join(statements, "; "));
+        throw Error(
+            Fault::Usage,
+            "{} does not publish the tables' changes; have their owner, with CREATE on the database, run there: {};",
+            session_.address(), join(statements, "; "));
     }
 
     std::vector<Coverage> coverage(std::span<const std::string> tables) override {
@@ -98,7 +100,7 @@ public:
     [[nodiscard]] bool pins_snapshots() const override { return true; }
 
     /// Only a slot that is being made knows which snapshot goes with a place in the log.
-    std::optional<PinnedSnapshot> pin(const std::string& table, const KeepWaiting& keep_waiting) override {
+    std::optional<PinnedSnapshot> pin(const KeepWaiting& keep_waiting) override {
         const std::shared_ptr<Connection> connection = session_.connect(Purpose::Replication);
         const TextRow ids =
             connection->ask("SET lock_timeout = 0; SELECT system_identifier, pg_backend_pid() FROM pg_control_system()")
@@ -110,10 +112,9 @@ public:
             fmt::format("CREATE_REPLICATION_SLOT {} TEMPORARY LOGICAL pgoutput USE_SNAPSHOT", name), keep_waiting);
         if (!made) return std::nullopt;
         connection->ask("DROP_REPLICATION_SLOT " + name);
-        std::unique_ptr<Snapshot> snapshot = take_snapshot(connection, table);
-        if (!snapshot) return keep_waiting() ? pin(table, keep_waiting) : std::nullopt;
-        return PinnedSnapshot{std::move(snapshot),
-                              WalPosition{ids[0].value(), parse_lsn(made->at(0).at(1).value()).value()}.text()};
+        const SourceClock clock = read_clock(*connection);
+        return PinnedSnapshot{WalPosition{ids[0].value(), parse_lsn(made->at(0).at(1).value()).value()}.text(),
+                              [=](const std::string& table) { return take_snapshot(connection, table, clock); }};
     }
 
     [[nodiscard]] std::optional<std::string> slot_name() const override { return slot_.name(); }

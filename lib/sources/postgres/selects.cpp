@@ -35,9 +35,16 @@ std::string number_of(const SourceColumn& column) {
     return quote_name(column.name) + (column.declared == "oid" ? "::bigint" : "");
 }
 
+/// In some zones an instant of the first or last day is out of the years 1 to 9999.
+std::pair<std::string_view, std::string_view> dated_bounds(const SourceColumn& column) {
+    if (column.type.kind == ValueKind::Timestamp) return {"0001-01-02", "9999-12-31"};
+    return {"0001-01-01", "10000-01-01"};
+}
+
 /// Times that are infinite, before year 1 or after 9999 say nothing of when a row changed, nor does NaN.
 std::string has_stamp(const SourceColumn& column) {
-    if (column.type.is_dated()) return fmt::format("{0} >= '0001-01-01' AND {0} < '10000-01-01'", stamp_of(column));
+    const auto [first, end] = dated_bounds(column);
+    if (column.type.is_dated()) return fmt::format("{0} >= '{1}' AND {0} < '{2}'", stamp_of(column), first, end);
     if (!counts_epochs(column)) return fmt::format("{} ~ '{}'", stamp_of(column), date_pattern);
     return fmt::format("{0} >= {1} AND {0} < 253370764800000", number_of(column), least_epoch_seconds);
 }
@@ -45,7 +52,7 @@ std::string has_stamp(const SourceColumn& column) {
 /// Those that are too late to be stamps are recent anyway.
 std::string is_empty(const SourceColumn& column) {
     const std::string is_null = quote_name(column.name) + " IS NULL OR ";
-    if (column.type.is_dated()) return is_null + stamp_of(column) + " < '0001-01-01'";
+    if (column.type.is_dated()) return is_null + fmt::format("{} < '{}'", stamp_of(column), dated_bounds(column).first);
     if (counts_epochs(column)) return is_null + fmt::format("{} < {}", number_of(column), least_epoch_seconds);
     return is_null + fmt::format("{} !~ '{}'", stamp_of(column), date_pattern);
 }

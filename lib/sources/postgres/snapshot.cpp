@@ -11,17 +11,6 @@
 namespace gmsync::postgres {
 namespace {
 
-std::string clock_query(const Connection& connection) {
-    return fmt::format(
-        "SET LOCAL TimeZone = {}; SELECT statement_timestamp() AT TIME ZONE 'UTC', "
-        "extract(timezone FROM statement_timestamp())::int; SET LOCAL TimeZone = 'UTC'",
-        quote_text(connection.server_zone()));
-}
-
-SourceClock clock_in(const Answer& answer) {
-    return {parse_instant(answer.at(0).at(0).value()).value(), std::chrono::seconds(number_in(answer[0].at(1)))};
-}
-
 /// Whether it has partitions, and whether it is still the table that the snapshot knows. Names are resolved as of now,
 /// and to an older snapshot a table or partition that was truncated, rewritten or swapped in looks empty.
 std::string state_query(const std::string& schema, const std::string& table) {
@@ -37,7 +26,8 @@ std::string state_query(const std::string& schema, const std::string& table) {
 
 class PostgresSnapshot final : public Snapshot {
 public:
-    explicit PostgresSnapshot(std::shared_ptr<Connection> connection) : connection_(std::move(connection)) {}
+    PostgresSnapshot(std::shared_ptr<Connection> connection, SourceClock clock)
+        : connection_(std::move(connection)), clock_(clock) {}
     PostgresSnapshot(const PostgresSnapshot&) = delete;
     PostgresSnapshot& operator=(const PostgresSnapshot&) = delete;
 
@@ -55,14 +45,13 @@ public:
         const std::string& schema = connection_->schema();
         // Unlike LOCK TABLE, the empty read needs no more than the right to one column.
         const std::vector<Answer> answers = connection_->ask(
-            fmt::format("SET LOCAL lock_timeout = '60s'; SELECT FROM {} LIMIT 0; {}; {}; {}", qualified(schema, table),
-                        clock_query(*connection_), state_query(schema, table), catalog_queries(schema, {&table, 1})));
-        clock_ = clock_in(answers.at(1));
-        const TextRow& state = answers.at(2).at(0);
+            fmt::format("SET LOCAL lock_timeout = '60s'; SELECT FROM {} LIMIT 0; {}; {}", qualified(schema, table),
+                        state_query(schema, table), catalog_queries(schema, {&table, 1})));
+        const TextRow& state = answers.at(1).at(0);
         if (!is_true(state.at(1))) return false;
         // The children of plain inheritance are tables of their own.
         from_ = (is_true(state[0]) ? "" : "ONLY ") + qualified(schema, table);
-        schema_ = read_catalog(schema, {&table, 1}, std::span(answers).subspan(3)).front();
+        schema_ = read_catalog(schema, {&table, 1}, std::span(answers).subspan(2)).front();
         if (schema_.columns.empty()) throw Error(Fault::Failed, "it is not a table, or has no columns; leave it out");
         return true;
     }
@@ -110,16 +99,17 @@ private:
     }
 
     std::shared_ptr<Connection> connection_;
-    std::string from_;
     SourceClock clock_;
+    std::string from_;
     Schema schema_;
     std::string scratch_;
 };
 
 }  // namespace
 
-std::unique_ptr<Snapshot> take_snapshot(std::shared_ptr<Connection> connection, const std::string& table) {
-    auto snapshot = std::make_unique<PostgresSnapshot>(connection);
+std::unique_ptr<Snapshot> take_snapshot(std::shared_ptr<Connection> connection, const std::string& table,
+                                        SourceClock clock) {
+    auto snapshot = std::make_unique<PostgresSnapshot>(connection, clock);
     try {
         if (!snapshot->lock(table)) return nullptr;
     } catch (const Error& error) {
@@ -135,7 +125,12 @@ std::unique_ptr<Snapshot> take_snapshot(std::shared_ptr<Connection> connection, 
 }
 
 SourceClock read_clock(Connection& connection) {
-    return clock_in(connection.ask(clock_query(connection)).at(0));
+    const std::string query = fmt::format(
+        "SET LOCAL TimeZone = {}; SELECT statement_timestamp() AT TIME ZONE 'UTC', "
+        "extract(timezone FROM statement_timestamp())::int; SET LOCAL TimeZone = 'UTC'",
+        quote_text(connection.server_zone()));
+    const TextRow row = connection.ask(query).at(0).at(0);
+    return {parse_instant(row.at(0).value()).value(), std::chrono::seconds(number_in(row.at(1)))};
 }
 
 std::string_view source_value(ColumnType type, std::string_view text, std::string& scratch) {

@@ -31,8 +31,9 @@ public:
     std::unique_ptr<Snapshot> open(const std::string& table) override {
         for (int tries = 0; tries < 3; ++tries) {
             const std::shared_ptr<Connection> connection = session_.connection();
+            const SourceClock before = read_clock(*connection);
             connection->ask(std::string(begin_snapshot));
-            if (auto snapshot = take_snapshot(connection, table)) return snapshot;
+            if (auto snapshot = take_snapshot(connection, table, before)) return snapshot;
         }
         throw Error(Fault::Transient, "it was altered each time that it was opened; run again");
     }
