@@ -4,6 +4,7 @@
 
 #include "contract/adapters.hpp"
 #include "contract/rows.hpp"
+#include "model/text.hpp"
 
 namespace gmsync::contract {
 namespace {
@@ -43,16 +44,32 @@ const std::vector<StampFormat> stamp_formats{
     {"VARCHAR(40)", "'2026-02-20T16:00:00Z'", "'2026-03-01T00:00:00Z'", "'2026-03-01T11:00:00-05:00'", "''"},
 };
 
+const std::vector<std::pair<std::string, std::string>> postgres_spellings{{"`", "\""},
+                                                                          {"DATETIME", "TIMESTAMP"},
+                                                                          {"DOUBLE", "FLOAT8"},
+                                                                          {"BLOB", "BYTEA"},
+                                                                          {"x'", "'\\x"},
+                                                                          {"0000-00-00 00:00:00", "-infinity"},
+                                                                          {"0000-00-00", "-infinity"}};
+
 struct SourceContract : OnEachSource {
     SourceContract() {
         // Otherwise the test could not write while a snapshot is open.
         if (database->engine() == Engine::Sqlite) database->run("PRAGMA journal_mode = WAL");
     }
 
+    /// The tests are written as MySQL and SQLite take them.
+    void run(std::string sql) {
+        if (database->engine() == Engine::Postgres) {
+            for (const auto& [from, to] : postgres_spellings) sql = replace_all(sql, from, to);
+        }
+        database->run(sql);
+    }
+
     void create_notes(int count) {
         std::string values = "(1, 'note')";
         for (int id = 2; id <= count; ++id) values += fmt::format(", ({}, 'note')", id);
-        database->run("CREATE TABLE note (id BIGINT PRIMARY KEY, body TEXT); INSERT INTO note VALUES " + values);
+        run("CREATE TABLE note (id BIGINT PRIMARY KEY, body TEXT); INSERT INTO note VALUES " + values);
     }
 
     Rows note_ids() {
@@ -64,7 +81,7 @@ struct SourceContract : OnEachSource {
 };
 
 TEST_CASE_METHOD(SourceContract, "a source lists its base tables, and its address names no account") {
-    database->run("CREATE TABLE b (n INT); CREATE TABLE `a b` (n INT); CREATE VIEW v AS SELECT n FROM b");
+    run("CREATE TABLE b (n INT); CREATE TABLE `a b` (n INT); CREATE VIEW v AS SELECT n FROM b");
     CHECK_THAT(source->tables(), Catch::UnorderedEquals(Strings{"a b", "b"}));
     CHECK(source->address() == address_of(endpoint_of(*database)));
     CHECK_THAT(source->address(), !Catch::Contains("@"));
@@ -84,9 +101,8 @@ TEST_CASE_METHOD(SourceContract, "a snapshot's clock is the source's as it opene
 }
 
 TEST_CASE_METHOD(SourceContract, "a schema gives the columns in order, and each index with its own order") {
-    database->run(
-        "CREATE TABLE card (a BIGINT NOT NULL, b BIGINT NOT NULL, Price DECIMAL(10,2) NOT NULL, seen DATETIME(3), "
-        "PRIMARY KEY (b, a)); CREATE UNIQUE INDEX by_price ON card (Price); CREATE INDEX by_seen ON card (seen, a)");
+    run("CREATE TABLE card (a BIGINT NOT NULL, b BIGINT NOT NULL, `Price` DECIMAL(10,2) NOT NULL, seen DATETIME(3), "
+        "PRIMARY KEY (b, a)); CREATE UNIQUE INDEX by_price ON card (`Price`); CREATE INDEX by_seen ON card (seen, a)");
     const Schema schema = source->open("card")->schema();
     Strings columns;
     for (const SourceColumn& column : schema.columns) {
@@ -104,16 +120,16 @@ TEST_CASE_METHOD(SourceContract, "a schema gives the columns in order, and each 
 }
 
 TEST_CASE_METHOD(SourceContract, "values arrive in canonical form, in the columns that were asked for") {
-    database->run(
-        "CREATE TABLE v (n BIGINT, price DECIMAL(10,2), ratio DOUBLE, day DATE, seen DATETIME(6), `备 注` TEXT, "
+    run("CREATE TABLE v (n BIGINT, price DECIMAL(10,2), ratio DOUBLE, day DATE, seen DATETIME(6), `备 注` TEXT, "
         "bytes BLOB, secret TEXT); INSERT INTO v VALUES "
         "(-9223372036854775807, 12.50, 0.30000000000000004e0, '2026-03-01', '2026-03-08 02:30:00.500000', '观远😀', "
         "x'00ff5c', 's'), (0, 0.00, 1e300, '0000-00-00', '2026-03-01 08:00:00.000000', '', x'', 's'), "
         "(NULL, NULL, NULL, NULL, NULL, NULL, NULL, 's')");
+    const std::string no_date = database->engine() == Engine::Postgres ? "-infinity" : "0000-00-00";
     const auto snapshot = source->open("v");
     CHECK(read_sorted(*snapshot, request_for(*snapshot, {"price", "n", "ratio", "day", "seen", "备 注", "bytes"})) ==
           Rows{Row(7, null),
-               {"0", "0", "1e+300", "0000-00-00", "2026-03-01 08:00:00", "", ""},
+               {"0", "0", "1e+300", no_date, "2026-03-01 08:00:00", "", ""},
                {"12.5", "-9223372036854775807", "0.30000000000000004", "2026-03-01", "2026-03-08 02:30:00.5", "观远😀",
                 "\0\xff\\"s}});
 }
@@ -138,9 +154,9 @@ TEST_CASE_METHOD(SourceContract, "a snapshot gives the rows of when it opened, w
     auto snapshot = source->open("note");
     const ReadRequest request = request_for(*snapshot, {"id"});
     REQUIRE(snapshot->schema().repeatable_reads);
-    database->run("DELETE FROM note WHERE id = 1");
+    run("DELETE FROM note WHERE id = 1");
     CHECK(read_sorted(*snapshot, request) == Rows{{"1"}, {"2"}, {"3"}});
-    database->run("DELETE FROM note WHERE id = 2; INSERT INTO note VALUES (4, 'late')");
+    run("DELETE FROM note WHERE id = 2; INSERT INTO note VALUES (4, 'late')");
     CHECK(read_sorted(*snapshot, request) == Rows{{"1"}, {"2"}, {"3"}});
     snapshot.reset();
     CHECK(note_ids() == Rows{{"3"}, {"4"}});
@@ -148,14 +164,14 @@ TEST_CASE_METHOD(SourceContract, "a snapshot gives the rows of when it opened, w
 
 TEST_CASE_METHOD(SourceContract, "recent rows are those that a column picks or whose cursor is empty, each once") {
     for (const StampFormat& format : stamp_formats) {
-        database->run(fmt::format(
+        run(fmt::format(
             "DROP TABLE IF EXISTS task; CREATE TABLE task (id TEXT, sent {0}, done {0}); INSERT INTO task VALUES "
             "('old', {1}, {1}), ('old and open', {1}, NULL), ('at the mark', {2}, NULL), "
             "('both', {3}, {3}), ('done late', {1}, {2}), ('null', NULL, {3}), ('unreadable', {4}, {1})",
             format.type, format.before, format.exact, format.after, format.unreadable));
         for (const bool indexed : {false, true}) {
             CAPTURE(format.exact, indexed);
-            if (indexed) database->run("CREATE INDEX by_sent ON task (sent); CREATE INDEX by_done ON task (done)");
+            if (indexed) run("CREATE INDEX by_sent ON task (sent); CREATE INDEX by_done ON task (done)");
             const auto snapshot = source->open("task");
             ReadRequest request = request_for(*snapshot, {"id"});
             for (const char* name : {"sent", "done"}) {
@@ -168,7 +184,7 @@ TEST_CASE_METHOD(SourceContract, "recent rows are those that a column picks or w
 }
 
 TEST_CASE_METHOD(SourceContract, "a cursor that is only a date picks the whole day of the mark") {
-    database->run("CREATE TABLE task (day DATE); INSERT INTO task VALUES ('2026-02-28'), ('2026-03-01')");
+    run("CREATE TABLE task (day DATE); INSERT INTO task VALUES ('2026-02-28'), ('2026-03-01')");
     const auto snapshot = source->open("task");
     ReadRequest request = request_for(*snapshot, {"day"});
     request.recent.push_back({request.columns.front(), at("2026-03-01 08:00")});
@@ -178,7 +194,7 @@ TEST_CASE_METHOD(SourceContract, "a cursor that is only a date picks the whole d
 TEST_CASE_METHOD(SourceContract, "stamps come in order, up to a time and a limit, without the empty ones") {
     for (const StampFormat& format : stamp_formats) {
         CAPTURE(format.exact);
-        database->run(fmt::format(
+        run(fmt::format(
             "DROP TABLE IF EXISTS task; CREATE TABLE task (sent {}); INSERT INTO task VALUES ({}), (NULL), ({}), ({})",
             format.type, format.after, format.unreadable, format.exact));
         const auto snapshot = source->open("task");

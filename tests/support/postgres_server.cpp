@@ -29,7 +29,9 @@ fs::path server_program(const std::string& name) {
 void execute(const std::string& login, const std::string& sql) {
     const std::shared_ptr<PGconn> connection(PQconnectdb(login.c_str()), PQfinish);
     const std::shared_ptr<PGresult> result(PQexec(connection.get(), sql.c_str()), PQclear);
-    if (PQresultStatus(result.get()) != PGRES_COMMAND_OK) throw std::runtime_error(PQerrorMessage(connection.get()));
+    const ExecStatusType status = PQresultStatus(result.get());
+    if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK)
+        throw std::runtime_error(PQerrorMessage(connection.get()));
 }
 
 }  // namespace
@@ -56,6 +58,10 @@ std::string PostgresServer::create_database() {
     std::string name = fmt::format("db{}", ++databases_);
     execute(superuser_login(), fmt::format("CREATE DATABASE {} OWNER tester", name));
     return name;
+}
+
+void PostgresServer::run_as_superuser(const std::string& sql, const std::string& database) const {
+    execute(superuser_login() + " client_encoding=UTF8 dbname=" + database, sql);
 }
 
 void PostgresServer::restart() {

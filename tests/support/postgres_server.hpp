@@ -21,6 +21,8 @@ public:
     [[nodiscard]] Port port() const { return port_.number(); }
     /// Returns the new database's name.
     std::string create_database();
+    /// One statement, or several in one transaction.
+    void run_as_superuser(const std::string& sql, const std::string& database = "postgres") const;
     /// Without a shutdown checkpoint, as in a crash.
     void restart();
 
