@@ -4,6 +4,7 @@
 #include <libpq-fe.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <memory>
 #include <stdexcept>
 
@@ -14,8 +15,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Debian keeps the server's programs out of PATH, in a folder for each version.
+/// Debian keeps the server's programs out of PATH, in a folder for each version. $GMSYNC_TEST_POSTGRES_BIN names
+/// another.
 fs::path server_program(const std::string& name) {
+    if (const char* chosen = std::getenv("GMSYNC_TEST_POSTGRES_BIN")) return fs::path(chosen) / name;
     const fs::path versions = "/usr/lib/postgresql";
     int newest = 0;
     if (fs::is_directory(versions)) {
@@ -79,6 +82,7 @@ void PostgresServer::start() {
                         "--unix_socket_directories=" + folder_.path().string(),
                         "--unix_socket_permissions=0700",
                         "--timezone=America/Sao_Paulo",
+                        "--password_encryption=scram-sha-256",
                         "--fsync=off",
                         "--full_page_writes=off",
                         "--wal_level=minimal",

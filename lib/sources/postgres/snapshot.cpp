@@ -107,7 +107,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Snapshot> take_snapshot(std::shared_ptr<Connection> connection, const std::string& table,
+std::unique_ptr<Snapshot> take_snapshot(const std::shared_ptr<Connection>& connection, const std::string& table,
                                         SourceClock clock) {
     auto snapshot = std::make_unique<PostgresSnapshot>(connection, clock);
     try {

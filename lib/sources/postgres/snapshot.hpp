@@ -9,7 +9,7 @@ inline constexpr std::string_view begin_snapshot = "BEGIN ISOLATION LEVEL REPEAT
 
 /// Of a connection on which that has run, and ends its transaction when it goes. Null if DDL has come between the
 /// moment that the transaction shows and the table's lock; a later one may then do.
-std::unique_ptr<Snapshot> take_snapshot(std::shared_ptr<Connection> connection, const std::string& table,
+std::unique_ptr<Snapshot> take_snapshot(const std::shared_ptr<Connection>& connection, const std::string& table,
                                         SourceClock clock);
 
 SourceClock read_clock(Connection& connection);
