@@ -253,9 +253,9 @@ void FollowSession::check_coverage() {
     const auto started = Ticker::now();
     std::vector<std::string> tables;
     for (const Member& member : members_) tables.push_back(member.table.name());
-    const std::vector<Coverage> found = log_.coverage(tables);
+    const std::vector<LogCoverage> found = log_.coverage(tables);
     for (Member& member : members_) {
-        const Coverage& coverage = found.at(&member - members_.data());
+        const LogCoverage& coverage = found.at(&member - members_.data());
         if (!coverage.advice.empty() && coverage.advice != member.coverage.advice) {
             scene_.ports.on_warning(
                 fmt::format("{}: it is compared whole every minute, as {}", member.table.name(), coverage.advice));

@@ -46,7 +46,7 @@ private:
         bool is_resting = false;
         bool is_joined = false;  ///< the stream has reached its position
         Ticker::time_point next_comparison;
-        Coverage coverage;
+        LogCoverage coverage;
     };
 
     void await_claim(const std::string& table) const;

@@ -96,7 +96,7 @@ void FollowedTable::record_run(Commit& commit, const RowCounts& counts, Instant 
     recorded_at_ = now;
 }
 
-void FollowedTable::consider(const Coverage& coverage) {
+void FollowedTable::consider(const LogCoverage& coverage) {
     is_covered_ = coverage.advice.empty();
     if (position() != nullptr && state_->checkpoint.log->definition != coverage.definition) needs_comparison();
 }
@@ -132,7 +132,7 @@ TableResult FollowedTable::compare_through(decltype(TableOptions::open) open) {
 std::optional<Pin> FollowedTable::pin(const KeepWaiting& keep_waiting) {
     prepare_comparison();
     // Taken first, so that whatever happens from now on calls for another comparison.
-    const Coverage coverage = scene_.ports.log.coverage({&name(), 1}).front();
+    const LogCoverage coverage = scene_.ports.log.coverage({&name(), 1}).front();
     std::optional<PinnedSnapshot> pinned = scene_.ports.log.pin(keep_waiting);
     return pinned ? std::optional(Pin{std::move(*pinned), coverage.definition}) : std::nullopt;
 }

@@ -51,7 +51,7 @@ public:
     /// loses its position instead.
     void commit(const LogMoment& reached, RowCounts& counts);
     /// Takes note of what the log's rows do not tell.
-    void consider(const Coverage& coverage);
+    void consider(const LogCoverage& coverage);
     /// For a log that pins snapshots. None if it gave up waiting.
     std::optional<Pin> pin(const KeepWaiting& keep_waiting);
     /// Compares it whole, with what pin() gave. Throws CannotRewind if that is outdated.

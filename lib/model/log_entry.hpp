@@ -63,7 +63,7 @@ struct LogCommit {
 using LogEntry = std::variant<LoggedRows, LogCommit>;
 
 /// How a table stands now to a log that does not tell of its DDL, or that has to be asked to carry it.
-struct Coverage {
+struct LogCoverage {
     /// Changes with whatever may have changed its rows or columns unseen. Empty if there is no such table to read.
     std::string definition;
     /// If the log does not carry all of its changes: why, and what to do.

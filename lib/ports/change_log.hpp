@@ -58,8 +58,8 @@ public:
     /// Throws Fault::Usage, with the statements to run, if a new reader would not get the changes of these tables.
     virtual void require_covered(std::span<const std::string> /*tables*/) {}
     /// In the order of `tables`.
-    virtual std::vector<Coverage> coverage(std::span<const std::string> tables) {
-        return std::vector<Coverage>(tables.size());
+    virtual std::vector<LogCoverage> coverage(std::span<const std::string> tables) {
+        return std::vector<LogCoverage>(tables.size());
     }
 
     // A log that is purged by age, whoever reads it, has no slots.

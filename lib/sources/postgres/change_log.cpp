@@ -65,8 +65,8 @@ public:
             session_.address(), join(statements, "; "));
     }
 
-    std::vector<Coverage> coverage(std::span<const std::string> tables) override {
-        std::vector<Coverage> found;
+    std::vector<LogCoverage> coverage(std::span<const std::string> tables) override {
+        std::vector<LogCoverage> found;
         for (Publishing& table : publishing_of(session_, tables)) found.push_back(std::move(table.coverage));
         return found;
     }

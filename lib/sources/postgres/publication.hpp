@@ -9,7 +9,7 @@ namespace gmsync::postgres {
 inline constexpr std::string_view publication_name = "gmsync";
 
 struct Publishing {
-    Coverage coverage;
+    LogCoverage coverage;
     /// What to run so that the publication, once it exists, carries all of the table.
     std::vector<std::string> statements;
     /// By a row filter, which makes a row that no longer passes it look deleted.
