@@ -4,12 +4,13 @@
 #include "config/descriptors.hpp"
 #include "config/duration.hpp"
 #include "engine/binding.hpp"
+#include "sources/postgres/source.hpp"
 
 namespace gmsync {
 
 std::vector<Option> GlobalFlags::options() {
     return {
-        {"--source", "URL", "mysql://user@host:3306/db, or sqlite:PATH", &settings.source},
+        {"--source", "URL", "mysql://user@host:3306/db, postgresql://user@host/db, or sqlite:PATH", &settings.source},
         {"--warehouse", "URL", "postgresql://user@host/db?schema=ods, or sqlite:PATH", &settings.warehouse},
         {"--config", "FILE", "the config file, in place of ./gmsync.json and the like", &settings.config},
         {"--tables-dir", "DIR", "the site's own descriptors", &settings.tables_dir},
@@ -42,6 +43,9 @@ const Endpoint& Context::source_endpoint() const {
 }
 
 std::unique_ptr<Source> Context::source() const {
+    const auto* read = std::get_if<PostgresEndpoint>(&source_endpoint());
+    const auto* written = std::get_if<PostgresEndpoint>(&settings_.warehouse);
+    if (read != nullptr && written != nullptr) require_apart(*read, *written);
     return open_source(source_endpoint(), trace("source"));
 }
 

@@ -5,6 +5,8 @@
 #include "sinks/parquet/sink.hpp"
 #include "sources/mysql/change_log.hpp"
 #include "sources/mysql/source.hpp"
+#include "sources/postgres/change_log.hpp"
+#include "sources/postgres/source.hpp"
 #include "sources/sqlite/source.hpp"
 #include "warehouses/postgres/warehouse.hpp"
 #include "warehouses/sqlite/warehouse.hpp"
@@ -13,8 +15,10 @@ namespace gmsync {
 
 std::unique_ptr<Source> open_source(const Endpoint& endpoint, const SqlTrace& trace) {
     if (const auto* at = std::get_if<MysqlEndpoint>(&endpoint)) return make_source(*at, trace);
+    if (const auto* at = std::get_if<PostgresEndpoint>(&endpoint)) return make_source(*at, trace);
     if (const auto* at = std::get_if<SqliteEndpoint>(&endpoint)) return make_source(*at, trace);
-    throw Error(Fault::Usage, "{} cannot be a source; give a mysql:// or sqlite: URL", address_of(endpoint));
+    throw Error(Fault::Usage, "{} cannot be a source; give a mysql://, postgresql:// or sqlite: URL",
+                address_of(endpoint));
 }
 
 std::unique_ptr<Warehouse> open_warehouse(const Endpoint& endpoint, const SqlTrace& trace) {
@@ -23,7 +27,8 @@ std::unique_ptr<Warehouse> open_warehouse(const Endpoint& endpoint, const SqlTra
     throw Error(Fault::Usage, "{} cannot be a warehouse; give a postgresql:// or sqlite: URL", address_of(endpoint));
 }
 
-std::unique_ptr<ChangeLog> open_change_log(const Endpoint& endpoint, const SqlTrace& trace) {
+std::unique_ptr<ChangeLog> open_change_log(const Endpoint& endpoint, const SqlTrace& trace, const LogReader& reader) {
+    if (const auto* at = std::get_if<PostgresEndpoint>(&endpoint)) return make_change_log(*at, trace, reader);
     if (const auto* at = std::get_if<MysqlEndpoint>(&endpoint)) return make_change_log(*at, trace);
     throw Error(Fault::Usage, "{} has no change log to follow; run `gmsync sync` from cron", address_of(endpoint));
 }

@@ -13,7 +13,7 @@ namespace gmsync {
 
 std::unique_ptr<Source> open_source(const Endpoint& endpoint, const SqlTrace& trace);
 std::unique_ptr<Warehouse> open_warehouse(const Endpoint& endpoint, const SqlTrace& trace);
-std::unique_ptr<ChangeLog> open_change_log(const Endpoint& endpoint, const SqlTrace& trace);
+std::unique_ptr<ChangeLog> open_change_log(const Endpoint& endpoint, const SqlTrace& trace, const LogReader& reader);
 std::unique_ptr<Broker> open_broker(const KafkaEndpoint& endpoint);
 std::unique_ptr<Sink> open_sink(const Destination& destination, const SqlTrace& trace);
 /// An empty warehouse in memory.

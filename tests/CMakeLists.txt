@@ -55,10 +55,11 @@ endfunction()
 
 gmsync_tests(unit LIBRARIES rapidcheck PRODUCT model policy engine config report)
 gmsync_tests(contract LIBRARIES test_support rapidcheck
-             PRODUCT engine source_mysql source_sqlite warehouse_sqlite warehouse_postgres config)
+             PRODUCT engine source_mysql source_postgres source_sqlite warehouse_sqlite warehouse_postgres config)
 gmsync_tests(binlog LIBRARIES test_support PRODUCT source_mysql config SERVERS ${GMSYNC_TEST_MYSQL_SERVERS})
 gmsync_tests(scenario LIBRARIES test_support SERVERS ${GMSYNC_TEST_MYSQL_SERVERS})
 gmsync_tests(archive LIBRARIES test_support PkgConfig::rdkafka)
+gmsync_tests(postgres_source LIBRARIES test_support)
 gmsync_tests(soak LIBRARIES test_support)
 
 set(GMSYNC_TEST_SPARK_HOME "" CACHE PATH "Spark, to read an exported lake with")

@@ -21,11 +21,12 @@ enum class WarningCode {
     Mended,
     Backfill,
     Events,
-    Export
+    Export,
+    UnknownType
 };
 constexpr auto names(WarningCode /*tag*/) {
     return std::array{"gap",     "no_cursor", "schema_change", "renamed", "raw_value", "widening_blocked",
-                      "retried", "mended",    "backfill",      "events",  "export"};
+                      "retried", "mended",    "backfill",      "events",  "export",    "unknown_type"};
 }
 
 struct Warning {

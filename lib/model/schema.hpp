@@ -19,6 +19,7 @@ struct SourceColumn {
     bool nullable = true;
     bool updates_itself = false;
     bool readable = true;
+    bool type_is_known = true;  ///< if not, it is read as text
 };
 
 enum class IndexKind { Primary, Unique, Plain };
@@ -52,6 +53,8 @@ struct Schema {
     std::int64_t estimated_bytes = 0;
     /// Whether two reads of one snapshot give the same rows; not so for a storage engine without transactions.
     bool repeatable_reads = true;
+    std::string rights_remedy;    ///< if it takes more than SELECT to read it
+    std::string index_statement;  ///< what makes an index, up to its column; empty for MySQL's way
 
     /// In any letter case; null if there is none.
     [[nodiscard]] const SourceColumn* find(std::string_view column) const;

@@ -28,6 +28,7 @@ struct LogPlace {
     std::string position;
     std::vector<SourceColumn> columns;  ///< all that the source's table had there, in its order
     Instant saved_at;
+    std::string definition;  ///< LogCoverage::definition, as it was when the table was last compared
 };
 
 /// Where a first load that goes in pages has got to.

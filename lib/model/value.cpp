@@ -67,7 +67,14 @@ std::string with_scale(std::string_view value, int scale) {
 bool is_paddable(ColumnType type, std::string_view value) {
     const std::string_view allowed = type.kind == ValueKind::Decimal ? "0123456789-." : "0123456789-.: ";
     if (value.empty() || value.find_first_not_of(allowed) != std::string_view::npos) return false;
+    if (type.is_dated() && value.find(' ') != date_length) return false;
     return type.kind == ValueKind::Decimal || std::count(value.begin(), value.end(), ':') == 2;
+}
+
+/// A zone's offset can carry an instant of the first or last day out of the years that can be read back.
+bool has_four_digit_year(WallTime time) {
+    using namespace std::chrono;
+    return time >= local_days(year(1) / January / 1) && time < local_days(year(10000) / January / 1);
 }
 
 }  // namespace
@@ -119,6 +126,7 @@ std::string_view displayed(ColumnType type, std::string_view value, const Zone& 
     const auto time = type.kind == ValueKind::Timestamp ? parse_iso(value) : std::nullopt;
     if (!time) return padded(type, value, scratch);
     const Instant instant = Zone().instant(time->wall);
+    if (!has_four_digit_year(zone.wall(instant))) return padded(type, value, scratch);
     return scratch = with_scale(format_time(zone.wall(instant)), type.scale) + format_offset(zone.offset_at(instant));
 }
 
@@ -143,7 +151,10 @@ std::string conform(ColumnType from, ColumnType to, std::string_view value, cons
 
 std::optional<WallTime> read_stamp(Cell cell, const Zone& zone) {
     if (!cell) return std::nullopt;
-    if (const auto time = parse_iso(*cell)) return zone.wall(*time);
+    if (const auto time = parse_iso(*cell)) {
+        const WallTime wall = zone.wall(*time);
+        return has_four_digit_year(wall) ? std::optional(wall) : std::nullopt;
+    }
 
     constexpr std::int64_t year_9999_in_milliseconds = 253'370'764'800'000;
     const auto epoch = parse_number<std::int64_t>(cell->substr(0, cell->find('.')));

@@ -22,6 +22,12 @@ void add_column(Evolution& next, const SourceColumn& source, const NameRules& ru
                                              "too long in the warehouse",
                                              source.name, column.name)});
     }
+    if (!source.type_is_known) {
+        next.warnings.push_back(
+            {WarningCode::UnknownType, fmt::format("the column '{}' has the type {}, which gmsync does not know; it is "
+                                                   "copied as text",
+                                                   source.name, source.declared)});
+    }
     next.layout.columns.push_back(std::move(column));
 }
 

@@ -41,7 +41,7 @@ public:
         };
         if (!schema_.columns.empty() && std::ranges::none_of(schema_.columns, is_denied)) return;
         add(Obstacle::Unreadable, Severity::Blocker, "this account may not read all of it",
-            "grant SELECT on the table");
+            schema_.rights_remedy.empty() ? "grant SELECT on the table" : schema_.rights_remedy);
     }
 
     void describe(const Roles& roles) {
@@ -99,12 +99,20 @@ private:
         Columns unindexed = roles.key.empty() ? Columns() : stamp_columns(roles);
         std::erase_if(unindexed, [&](const SourceColumn* column) { return schema_.is_indexed(column->name); });
         if (unindexed.empty()) return;
-        std::vector<std::string> additions;
-        for (const SourceColumn* column : unindexed)
-            additions.push_back(fmt::format("ADD INDEX ({})", enclose(column->name, '`')));
         add(Obstacle::Unindexed, if_large(),
             fmt::format("there is no index on {}, so an incremental run scans the table", join(names_of(unindexed))),
-            fmt::format("ask the DBA for ALTER TABLE {} {}", enclose(schema_.table, '`'), join(additions)));
+            "ask the DBA for " + indexing(unindexed));
+    }
+
+    [[nodiscard]] std::string indexing(const Columns& columns) const {
+        const bool is_mysql = schema_.index_statement.empty();
+        std::vector<std::string> parts;
+        for (const SourceColumn* column : columns) {
+            parts.push_back(fmt::format("{} ({})", is_mysql ? "ADD INDEX" : schema_.index_statement,
+                                        enclose(column->name, is_mysql ? '`' : '"')));
+        }
+        return is_mysql ? fmt::format("ALTER TABLE {} {}", enclose(schema_.table, '`'), join(parts))
+                        : join(parts, "; ");
     }
 
     InspectedTable& table_;

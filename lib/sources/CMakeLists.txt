@@ -1,2 +1,3 @@
 add_subdirectory(mysql)
+add_subdirectory(postgres)
 add_subdirectory(sqlite)

@@ -5,6 +5,7 @@
 #include "config/endpoint_url.hpp"
 #include "model/error.hpp"
 #include "sources/mysql/source.hpp"
+#include "sources/postgres/source.hpp"
 #include "sources/sqlite/source.hpp"
 #include "support/database.hpp"
 #include "warehouses/postgres/warehouse.hpp"
@@ -34,6 +35,7 @@ std::unique_ptr<Warehouse> warehouse_at(const Endpoint& endpoint) {
 inline const std::vector<Adapter<Source>> source_adapters{
     {"SQLite", Engine::Sqlite, source_at<SqliteEndpoint>},
     {"MySQL", Engine::Mysql, source_at<MysqlEndpoint>},
+    {"PostgreSQL", Engine::Postgres, source_at<PostgresEndpoint>},
 };
 inline const std::vector<Adapter<Warehouse>> warehouse_adapters{
     {"SQLite", Engine::Sqlite, warehouse_at<SqliteEndpoint>},

@@ -27,9 +27,11 @@ std::string as_text(const std::string& sql, ColumnType type) {
     case ValueKind::DateTime:
     case ValueKind::Timestamp:
         // The second part is empty unless a loosely typed source gave more digits than its column declared.
-        return fmt::format("left({0}, {1}) || rtrim(substr({0}, {1} + 1), '.0'){2}",
-                           fmt::format("to_char({}, 'YYYY-MM-DD HH24:MI:SS.US')", sql), length,
-                           type.kind == ValueKind::Timestamp ? " || '+00:00'" : "");
+        return fmt::format(
+            "CASE WHEN {3} < '0001-01-01' OR {3} = 'infinity' THEN CAST({3} AS text) "
+            "ELSE left({0}, {1}) || rtrim(substr({0}, {1} + 1), '.0'){2} END",
+            fmt::format("to_char({}, 'YYYY-MM-DD HH24:MI:SS.US')", sql), length,
+            type.kind == ValueKind::Timestamp ? " || '+00:00'" : "", sql);
     default: return fmt::format("CAST({} AS text)", sql);
     }
 }
