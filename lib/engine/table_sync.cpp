@@ -4,6 +4,7 @@
 
 #include "engine/comparison.hpp"
 #include "engine/first_load.hpp"
+#include "engine/gone_rows.hpp"
 #include "engine/seals.hpp"
 #include "model/text.hpp"
 #include "policy/read_plan.hpp"
@@ -185,7 +186,8 @@ private:
         if (trust == Trust::Nothing) load_->remove_doubles();
         // Where the stored prints no longer serve, the values are read in any case, and nothing tells what they were.
         const bool mends = trust == Trust::Nothing && evolution_.stored_prints_serve;
-        const Comparison::Totals found = mends ? comparison.compare_and_mend(*last_) : comparison.compare_whole();
+        const auto look = [&](Comparison& by) { return mends ? by.compare_and_mend(*last_) : by.compare_whole(); };
+        const Comparison::Totals found = look(comparison);
         if (found.held != last_->live_rows && trust == Trust::Prints) {
             result().warnings.push_back(
                 {WarningCode::Mended,
@@ -197,16 +199,27 @@ private:
         state().live_rows = found.held;
         record(Mode::Full, survey);
 
-        const bool holds_back =
-            !state().layout.is_history() && !options_.accept_deletes && is_mass_delete(last_->live_rows, survey.rows());
+        GoneRows gone(comparison, found.gone, survey);
+        if (!can_read_again && found.gone > 0) {
+            Survey second_survey(evolution_.layout, roles_, workspace_, now_);
+            Comparison second(rows_, *load_, evolution_, second_survey, workspace_, 0);
+            look(second);
+            gone.confirm(second, second_survey, workspace_.budget.chunk_bytes);
+        }
+        // A row that the first look missed may have changed, too.
+        const bool spares_some = gone.count() < found.gone;
+        if (spares_some) state().checkpoint.compared_at.reset();
+
+        const bool holds_back = !state().layout.is_history() && !options_.accept_deletes &&
+                                is_mass_delete(last_->live_rows, gone.source_rows());
         if (holds_back) {
-            hold_back_deletes(found.gone, survey.rows());
+            hold_back_deletes(gone.count(), gone.source_rows());
         } else {
-            write_gone(comparison, survey.floor(), writer);
+            write_gone(gone, writer);
         }
         if (evolution_.bridge && state().gone.count > 0) writer.reprint(Presence::Gone, list_chunk_bytes());
         write_changed(comparison, found, writer);
-        if (evolution_.bridge && holds_back) writer.reprint(Presence::Live, list_chunk_bytes());
+        if (evolution_.bridge && (holds_back || spares_some)) writer.reprint(Presence::Live, list_chunk_bytes());
         if (trust == Trust::Nothing) writer.mend_zipper(list_chunk_bytes());
         return true;
     }
@@ -220,9 +233,10 @@ private:
                             count_of(gone, "deletion") + " were", spec_.name));
     }
 
-    void write_gone(Comparison& comparison, std::optional<WallTime> floor, ChangeWriter& writer) {
+    void write_gone(GoneRows& gone, ChangeWriter& writer) {
+        const std::optional<WallTime> floor = gone.floor();
         std::optional<WallTime> youngest_purged;
-        comparison.for_each_gone([&](const RowBatch& none, std::vector<Change>& changes) {
+        gone.for_each([&](const RowBatch& none, std::vector<Change>& changes) {
             for (Change& change : changes) {
                 change.reason = gone_reason(change.print, floor);
                 if (change.reason == GoneReason::Purged)

@@ -56,8 +56,9 @@ public:
         check_key(roles);
         check_time_columns(roles);
         if (schema_.repeatable_reads) return;
-        add(Obstacle::NoSnapshots, if_large(), "its storage engine has no snapshots, so writers wait while it is read",
-            "convert it to InnoDB");
+        add(Obstacle::NoSnapshots, if_large(),
+            "it is read without a snapshot, so writers may wait, and a run that misses rows reads it a second time",
+            "in MySQL, convert it to InnoDB; elsewhere, sync it when it is quiet");
     }
 
     void add(Obstacle code, Severity severity, std::string message, std::string remedy) {
