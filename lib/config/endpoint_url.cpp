@@ -1,6 +1,7 @@
 #include "config/endpoint_url.hpp"
 
 #include "config/mysql_url.hpp"
+#include "config/odbc_url.hpp"
 #include "config/postgres_url.hpp"
 #include "config/words.hpp"
 #include "model/text.hpp"
@@ -38,9 +39,11 @@ Endpoint parse_endpoint(std::string_view url, const Place& place) {
     const std::string_view rest = colon == none ? "" : url.substr(colon + 1);
 
     if (scheme == "sqlite" || scheme == "sqlite3") return sqlite_endpoint(rest, place);
+    if (scheme == "odbc") return odbc_endpoint(rest, place);
     if (!rest.starts_with("//")) {
         throw Error(Fault::Usage,
-                    "{}: expected a URL: mysql://user@host:3306/db, postgresql://user@host/db or sqlite:PATH{}",
+                    "{}: expected a URL: mysql://user@host:3306/db, postgresql://user@host/db, sqlite:PATH or "
+                    "odbc:DSN=NAME{}",
                     place.name, full_width_remark(url.substr(0, url.find('/'))));
     }
     if (scheme == "mysql" || scheme == "mariadb") {
@@ -51,7 +54,7 @@ Endpoint parse_endpoint(std::string_view url, const Place& place) {
         return postgres_endpoint(split_url(rest.substr(2), place.name), place);
     }
     throw Error(Fault::Usage,
-                "{}: unknown URL scheme {}; use mysql://, mariadb://, postgresql:// or sqlite:", place.name,
+                "{}: unknown URL scheme {}; use mysql://, mariadb://, postgresql://, sqlite: or odbc:", place.name,
                 quote_safely(scheme));
 }
 

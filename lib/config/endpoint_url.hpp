@@ -7,7 +7,7 @@
 
 namespace gmsync {
 
-/// Reads a MySQL, PostgreSQL or SQLite URL. Throws Fault::Usage, never quoting a password.
+/// Reads a MySQL, PostgreSQL, SQLite or ODBC URL. Throws Fault::Usage, never quoting a password.
 Endpoint parse_endpoint(std::string_view url, const Place& place);
 
 }  // namespace gmsync

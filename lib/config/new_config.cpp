@@ -8,6 +8,7 @@
 
 #include "config/duration.hpp"
 #include "config/endpoint_url.hpp"
+#include "config/odbc_url.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 
@@ -64,10 +65,13 @@ std::string url_of(const SqliteEndpoint& at) {
     return address_of(at);
 }
 
-std::optional<std::string> password_of(const Endpoint& endpoint) {
-    if (const auto* mysql = std::get_if<MysqlEndpoint>(&endpoint)) return mysql->password;
-    if (const auto* postgres = std::get_if<PostgresEndpoint>(&endpoint)) return postgres->password;
-    return std::nullopt;
+std::string url_of(const OdbcEndpoint& at) {
+    return odbc_url_without_password(at);
+}
+
+std::optional<std::string> password_of(Endpoint endpoint) {
+    const std::optional<std::string>* slot = password_slot(endpoint);
+    return slot != nullptr ? *slot : std::nullopt;
 }
 
 Error cannot_write(const fs::path& path) {

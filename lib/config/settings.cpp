@@ -64,12 +64,6 @@ std::string read_password(const Given& file) {
     return password;
 }
 
-std::optional<std::string>* password_slot(Endpoint& endpoint) {
-    if (auto* mysql = std::get_if<MysqlEndpoint>(&endpoint)) return &mysql->password;
-    if (auto* postgres = std::get_if<PostgresEndpoint>(&endpoint)) return &postgres->password;
-    return nullptr;
-}
-
 Endpoint endpoint_of(const Given& url, const std::optional<Given>& password) {
     Endpoint endpoint = parse_endpoint(url.text, url.place);
     std::optional<std::string>* slot = password_slot(endpoint);

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "model/enum_names.hpp"
 #include "model/time.hpp"
@@ -49,6 +50,22 @@ struct SqliteEndpoint {
     std::filesystem::path path;  ///< absolute
 };
 
+struct OdbcAttribute {
+    std::string name;
+    std::string value;  ///< as it was typed, with its braces
+};
+
+struct OdbcEndpoint {
+    std::vector<OdbcAttribute> attributes;  ///< the driver's own, in their order, but for the password
+    std::optional<std::string> password;
+    std::string schema;               ///< empty: the session's, or the only one
+    std::optional<Duration> timeout;  ///< how long one call of the driver may take
+};
+
+/// A value as a connection string holds it: in braces only if it needs them, as some drivers know none.
+std::string odbc_spelling(std::string_view value);
+std::string odbc_meaning(std::string_view spelling);
+
 struct KafkaEndpoint {
     std::string brokers;  ///< `host:port`, with commas
     std::string prefix = "gmsync";
@@ -59,9 +76,12 @@ struct KafkaEndpoint {
 };
 
 /// Where a database is, and how to log in.
-using Endpoint = std::variant<MysqlEndpoint, PostgresEndpoint, SqliteEndpoint>;
+using Endpoint = std::variant<MysqlEndpoint, PostgresEndpoint, SqliteEndpoint, OdbcEndpoint>;
 
 /// A URL without account or options: safe to show, and the same for every way of logging in to one database.
 std::string address_of(const Endpoint& endpoint);
+
+/// Null for a database that has no accounts.
+std::optional<std::string>* password_slot(Endpoint& endpoint);
 
 }  // namespace gmsync
