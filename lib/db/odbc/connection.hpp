@@ -1,0 +1,58 @@
+#pragma once
+
+#include "db/odbc/driver.hpp"
+#include "model/endpoint.hpp"
+#include "model/error.hpp"
+#include "model/observer.hpp"
+
+#include <memory>
+
+namespace gmsync::odbc {
+
+/// Of a small query. NULL is empty.
+using Result = std::vector<std::vector<std::string>>;
+using RowsVisitor = std::function<void(const RowBatch&)>;
+
+/// A Driver whose calls end in time, and whose failures are an Error without the password. Once the connection has
+/// broken, every call is a Fault::Transient until open().
+class Connection {
+public:
+    Connection(OdbcEndpoint endpoint, SqlTrace trace);
+    ~Connection() { close(); }
+    Connection(const Connection&) = delete;
+    Connection& operator=(const Connection&) = delete;
+
+    [[nodiscard]] const std::string& address() const { return address_; }
+    [[nodiscard]] bool is_open() const { return driver_ != nullptr; }
+    void open();
+    void close() noexcept;
+    std::string info(Info what);
+
+    void begin_repeatable_read();
+    void end_transaction() noexcept;
+
+    Result query(const std::string& sql);
+    /// Empty if the driver has no such function.
+    Result list(Listing what, const Subject& subject = {});
+    /// `most_rows` is 0 for all.
+    void stream(const std::string& sql, const std::vector<Reading>& readings, const RowsVisitor& visit,
+                std::size_t most_rows = 0);
+
+private:
+    /// `task` must own all that it uses: it may outlive this connection.
+    template <typename Task>
+    auto call(Task task);
+    Result read_result();
+    [[nodiscard]] std::string words_of(const Diagnosis& diagnosis) const;
+    [[nodiscard]] Error connect_error(const Diagnosis& diagnosis) const;
+    Error call_error(const Diagnosis& diagnosis);
+
+    OdbcEndpoint endpoint_;
+    std::string address_;
+    SqlTrace trace_;
+    Duration timeout_;
+    std::shared_ptr<Driver> driver_;
+    std::string last_state_;
+};
+
+}  // namespace gmsync::odbc

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "model/row_batch.hpp"
+
+namespace gmsync::odbc {
+
+/// How a column is taken from the driver. Each arrives as text: UTF-8, the bytes themselves, or a double's digits.
+enum class Reading { Text, Bytes, Double };
+
+enum class Info { Product, Version, Quote, PatternEscape };
+enum class Listing { Tables, Columns, PrimaryKey, Indexes, Catalogs, Schemas };
+
+/// What a Listing is about. An empty part stands for any.
+struct Subject {
+    std::string catalog;
+    std::string schema;
+    std::string table;
+};
+
+/// What the driver says of a call that failed. It may quote anything, a password too.
+struct Diagnosis : std::exception {
+    Diagnosis(std::string sql_state, std::string words) : state(std::move(sql_state)), message(std::move(words)) {}
+
+    std::string state;
+    std::string message;
+};
+
+/// One ODBC connection, with one statement at a time. Each call throws Diagnosis, and may block for ever.
+class Driver {
+public:
+    Driver();
+    ~Driver();
+    Driver(const Driver&) = delete;
+    Driver& operator=(const Driver&) = delete;
+
+    void connect(const std::string& connection_string);
+    void disconnect() noexcept;
+    [[nodiscard]] bool is_dead() const;
+    [[nodiscard]] std::string info(Info what) const;
+
+    void begin_repeatable_read();
+    void roll_back();
+
+    /// `most_rows` is 0 for all.
+    void execute(const std::string& sql, std::size_t most_rows);
+    void list(Listing what, const Subject& subject);
+    /// Of the current result; 0 once there is none.
+    [[nodiscard]] std::size_t width() const { return width_; }
+    /// The next rows; fewer than the limit only at the end.
+    RowBatch fetch(std::span<const Reading> readings, BatchLimit limit);
+    void end_statement() noexcept;
+
+private:
+    using Handle = void*;
+
+    void check(int outcome) const;
+    void new_statement();
+    void count_columns();
+    Cell read_cell(std::size_t column, Reading reading);
+    Cell read_pieces(std::size_t column, Reading reading);
+
+    Handle environment_ = nullptr;
+    Handle connection_ = nullptr;
+    Handle statement_ = nullptr;
+    bool is_connected_ = false;
+    std::size_t width_ = 0;
+    std::u16string buffer_;
+    std::string text_;
+};
+
+}  // namespace gmsync::odbc

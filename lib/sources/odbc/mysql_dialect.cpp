@@ -1,0 +1,229 @@
+#include "sources/odbc/mysql_dialect.hpp"
+
+#include <algorithm>
+
+#include "model/text.hpp"
+#include "sources/odbc/chunk_size.hpp"
+#include "sources/odbc/column_types.hpp"
+
+namespace gmsync::odbc {
+namespace {
+
+bool reads_back_exactly(std::string_view charset) {
+    return charset.empty() || charset.starts_with("utf8") || charset == "latin1" || charset == "ascii";
+}
+
+/// The best unique index without NULLs whose columns are all being read: an excluded column must stay unread.
+const Index* selected_key(const Select& select) {
+    const auto is_selected = [&](const std::string& name) {
+        const auto column = std::ranges::find(select.columns, name, &SourceColumn::name);
+        return column != select.columns.end() && !(*column)->nullable;
+    };
+    const Index* best = nullptr;
+    for (const Index& index : select.schema->indexes) {
+        const bool is_better = best == nullptr || index.is_ordered;
+        if (index.kind != IndexKind::Plain && is_better && std::ranges::all_of(index.columns, is_selected))
+            best = &index;
+    }
+    return best;
+}
+
+/// The driver turns zero dates into NULL and knows no time past 24 hours, so the server spells the values. It also
+/// holds every result in memory.
+class MysqlDialect final : public Dialect {
+public:
+    explicit MysqlDialect(Connection& connection)
+        : Dialect(connection), is_mariadb_(connection.info(Info::Product) == "MariaDB") {}
+
+    void enter(const std::string& schema) override {
+        if (!schema.empty())
+            throw Error(Fault::Usage, "{} has no schemas; write Database= for SourceSchema=", connection_.address());
+        set_up_session();
+        require_exact_text(Reading::Bytes, "remove CHARSET from the connection string and the DSN");
+        const Result result = connection_.query("SELECT DATABASE()");
+        scope_ = {.catalog = result.empty() ? "" : result[0].at(0)};
+    }
+
+    void require_scope() override {
+        if (!scope_.catalog.empty()) return;
+        throw Error(Fault::Usage, "{} names no database; add ;Database=NAME (`gmsync inspect --databases` lists them)",
+                    connection_.address());
+    }
+
+    SourceClock clock() override {
+        return clock_from(
+            "SELECT CAST(UTC_TIMESTAMP(6) AS CHAR), "
+            "TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', @@GLOBAL.time_zone))");
+    }
+
+    void begin(const std::string& table) override {
+        // A DSN may let the driver connect anew unasked, though never within a transaction.
+        connection_.begin_repeatable_read();
+        connection_.query("START TRANSACTION READ ONLY");
+        set_up_session();
+        // The first read locks the table's definition, and fixes the snapshot.
+        connection_.query(fmt::format("SELECT 1 FROM {} LIMIT 1", table_name(table)));
+    }
+
+    [[nodiscard]] std::optional<FactQueries> facts(std::span<const std::string> tables) const override {
+        const auto from = [&](std::string_view what, std::string_view view, std::string_view rest = "") {
+            return fmt::format(
+                "SELECT table_name, {} FROM information_schema.{} WHERE table_schema = DATABASE() AND table_name IN "
+                "({}){}",
+                what, view, text_list(tables), rest);
+        };
+        return FactQueries{
+            from("table_comment, table_rows, data_length, engine = 'InnoDB'", "tables"),
+            from("column_name, column_type, column_comment, character_set_name, collation_name, "
+                 "extra LIKE '%on update%', privileges LIKE '%select%'",
+                 "columns"),
+            from("index_name, MAX(non_unique) = 0, MIN(sub_part IS NULL AND index_type = 'BTREE' AND collation = 'A')",
+                 "statistics", " GROUP BY CAST(table_name AS BINARY), table_name, index_name"),
+            from("partition_name, CONCAT_WS(' ', partition_method, partition_expression, partition_description), "
+                 "table_rows",
+                 "partitions", " AND partition_name IS NOT NULL ORDER BY partition_ordinal_position")};
+    }
+
+    void retype(SourceColumn& column) const override {
+        const std::string_view base = base_name(column.declared);
+        const int digits = first_argument(column.declared).value_or(0);
+        if (base == "bit") column.type = {digits < 64 ? ValueKind::Int64 : ValueKind::WideInt};
+        if (base == "datetime") column.type = {ValueKind::DateTime, 0, digits};
+        if (base == "timestamp") column.type = {ValueKind::Timestamp, 0, digits};
+        if (base == "time") column.type = {ValueKind::Time, 0, digits};
+        if (base == "json") column.type = {ValueKind::Text};
+        // The driver calls binary whatever it does not know.
+        const bool is_binary =
+            is_like(base, {"*blob", "*binary", "geom*", "*point", "*linestring", "*polygon", "vector"});
+        if (column.type.kind == ValueKind::Binary && !is_binary) copy_as_text(column);
+    }
+
+    [[nodiscard]] bool enforces_primary_keys() const override { return true; }
+
+    [[nodiscard]] bool can_page_by(const SourceColumn& column) const override {
+        if (column.type.is_exact_number()) return base_name(column.declared) != "bit";
+        return is_like(base_name(column.declared), {"date", "datetime", "*char", "*binary"}) &&
+               reads_back_exactly(column.charset);
+    }
+
+    [[nodiscard]] std::string index_statement(const std::string& /*table*/) const override { return ""; }
+
+    [[nodiscard]] std::string text_literal(std::string_view text) const override {
+        return Dialect::text_literal(replace_all(std::string(text), "\\", "\\\\"));
+    }
+
+    [[nodiscard]] std::string key_literal(const SourceColumn& column, const std::string& value) const override {
+        if (column.type.is_exact_number()) return value;
+        return fmt::format("{}x'{}'", column.type.kind == ValueKind::Binary ? "" : "_utf8mb4 ", to_hex(value));
+    }
+
+    [[nodiscard]] std::string time_literal(ValueKind kind, WallTime time) const override {
+        return text_literal(kind == ValueKind::Date ? format_date(time) : format_time(time));
+    }
+    [[nodiscard]] std::string is_real_date(const std::string& column) const override {
+        return fmt::format("MONTH({0}) * DAYOFMONTH({0}) > 0", column);
+    }
+    [[nodiscard]] std::string is_no_date(const std::string& column) const override {
+        return fmt::format("{0} IS NULL OR {0} < '1970-01-01 00:00:01'", column);
+    }
+
+    [[nodiscard]] Term term(const SourceColumn& column, const std::string& expression) const override {
+        if (column.type.is_floating()) return {expression + " * 1e0", Reading::Double};
+        if (base_name(column.declared) == "bit") return {fmt::format("CONCAT({} + 0)", expression), Reading::Bytes};
+        // No function may touch a long value: past max_allowed_packet, its result is NULL.
+        if (!column.type.is_string()) return {fmt::format("CONCAT({})", expression), Reading::Bytes};
+        if (reads_back_exactly(column.charset)) return {expression, Reading::Bytes};
+        // Bytes that have no meaning in Unicode would arrive as '?', so such a value is read as it is stored.
+        return {fmt::format("IF(BINARY CONVERT(CONVERT({0} USING utf8mb4) USING {1}) = BINARY {0}, "
+                            "BINARY CONVERT({0} USING utf8mb4), BINARY {0})",
+                            expression, name(column.charset)),
+                Reading::Bytes};
+    }
+
+    void stream(const Select& select, const RowsVisitor& visit) override {
+        const Index* key = selected_key(select);
+        const bool has_key = key != nullptr && key->is_ordered;
+        if (select.page) {
+            stream_by_key(select, *select.page, visit);
+        } else if (select.limit > 0) {
+            connection_.stream(sql_with_limit(select), readings_of(select), visit);
+        } else if (has_key && (select.condition.empty() || slices_needed(select) > 1)) {
+            stream_by_key(select, {key, {}, INT64_MAX}, visit);
+        } else {
+            stream_by_hash(select, has_key ? 1 : slices_needed(select), visit);
+        }
+    }
+
+private:
+    void set_up_session() {
+        connection_.query(
+            fmt::format("SET time_zone = '+00:00', sql_mode = '', sql_select_limit = {}, sql_big_selects = 1, "
+                        "lock_wait_timeout = 20, "
+                        "net_write_timeout = 86400, wait_timeout = 86400, {} = 0",
+                        UINT64_MAX, is_mariadb_ ? "max_statement_time" : "max_execution_time"));
+    }
+
+    void stream_by_key(Select select, Page page, const RowsVisitor& visit) {
+        const std::size_t width = select.columns.size();
+        for (const std::string& column : page.index->columns) select.columns.push_back(select.schema->find(column));
+        const std::vector<Reading> readings = readings_of(select);
+        const std::string hint = fmt::format(" FORCE INDEX ({})", name(page.index->name));
+        for (ChunkSize chunk; page.rows > 0; chunk.start_next()) {
+            select.page = Page{page.index, page.after, std::min(page.rows, static_cast<std::int64_t>(chunk.rows()))};
+            connection_.stream(sql_with_limit(select, hint), readings, [&](const RowBatch& rows) {
+                chunk.see(rows);
+                page.after.clear();
+                for (std::size_t i = width; i < rows.width(); ++i)
+                    page.after.emplace_back(rows.at(rows.rows() - 1, i).value());
+                visit(rows);
+            });
+            if (chunk.rows_seen() == 0) return;
+            page.rows -= static_cast<std::int64_t>(chunk.rows_seen());
+        }
+    }
+
+    std::uint64_t slices_needed(const Select& select) {
+        constexpr std::size_t bytes_per_cell = 24;
+        constexpr double bytes_per_slice = 16 << 20;
+        std::vector<Term> sizes{
+            {fmt::format("COUNT(*) * {}e0", select.columns.size() * bytes_per_cell), Reading::Double}};
+        for (const SourceColumn* column : select.columns) {
+            if (column->type.is_string())
+                sizes.push_back({fmt::format("SUM(LENGTH({})) * 1e0", name(column->name)), Reading::Double});
+        }
+        const RowBatch row = single_row(sizes, select.schema->table, select.condition);
+        double bytes = 0;
+        for (std::size_t i = 0; i < row.width(); ++i)
+            bytes += parse_number<double>(row.at(0, i).value_or("")).value_or(0);
+        return static_cast<std::uint64_t>(bytes / bytes_per_slice) + 1;
+    }
+
+    /// A scan for each slice. Unlike an offset, a hash keeps a row in its slice while others come and go.
+    void stream_by_hash(const Select& select, std::uint64_t slices, const RowsVisitor& visit) {
+        std::vector<std::string> hashes;
+        const Index* key = selected_key(select);
+        for (const SourceColumn* column : select.columns) {
+            if (key == nullptr || std::ranges::count(key->columns, column->name) > 0)
+                hashes.push_back("CRC32(" + name(column->name) + ")");
+        }
+        for (std::uint64_t slice = 0; slice < slices; ++slice) {
+            Select part = select;
+            if (slices > 1) {
+                part.condition =
+                    fmt::format("({}) AND CRC32(CONCAT_WS(',', {})) % {} = {}",
+                                select.condition.empty() ? "TRUE" : select.condition, join(hashes), slices, slice);
+            }
+            connection_.stream(sql_of(part), readings_of(part), visit);
+        }
+    }
+
+    bool is_mariadb_;
+};
+
+}  // namespace
+
+std::unique_ptr<Dialect> mysql_dialect(Connection& connection) {
+    return std::make_unique<MysqlDialect>(connection);
+}
+
+}  // namespace gmsync::odbc

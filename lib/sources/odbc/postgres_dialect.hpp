@@ -1,0 +1,9 @@
+#pragma once
+
+#include "sources/odbc/dialect.hpp"
+
+namespace gmsync::odbc {
+
+std::unique_ptr<Dialect> postgres_dialect(Connection& connection);
+
+}  // namespace gmsync::odbc
