@@ -13,6 +13,8 @@ TEST_CASE_METHOD(OdbcSite, "the password comes from the string, the variable or 
         return outcome.err;
     };
     expect_discreet({"sync", "--table", "note"}, 0);
+    expect_discreet({"init", "--config", "first.json"}, 0);
+    CHECK(read_file(folder / "first.source.password") == std::string(password) + "\n");
     environment["GMSYNC_SOURCE_PASSWORD"] = "wrong SECRET";
     CHECK_THAT(expect_discreet({"inspect"}, 1), Contains("check the account and its password"));
 
