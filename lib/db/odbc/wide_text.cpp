@@ -2,8 +2,6 @@
 
 #include <utf8proc.h>
 
-#include <array>
-
 namespace gmsync::odbc {
 namespace {
 
@@ -35,13 +33,21 @@ std::u16string to_utf16(std::string_view utf8) {
 }
 
 void append_utf8(std::u16string_view wide, std::string& out) {
+    constexpr std::size_t most_bytes_per_unit = 3;
+    const std::size_t start = out.size();
+    out.resize(start + wide.size() * most_bytes_per_unit);
+    char* end = out.data() + start;
     for (std::size_t i = 0; i < wide.size(); ++i) {
         utf8proc_int32_t code = wide[i];
+        if (code < 0x80) {
+            *end++ = static_cast<char>(code);
+            continue;
+        }
         if (is_among(high_surrogates, code) && i + 1 < wide.size() && is_among(low_surrogates, wide[i + 1]))
             code = first_paired + (code - high_surrogates) * surrogates + (wide[++i] - low_surrogates);
-        std::array<utf8proc_uint8_t, 4> bytes{};
-        out.append(reinterpret_cast<const char*>(bytes.data()), utf8proc_encode_char(code, bytes.data()));
+        end += utf8proc_encode_char(code, reinterpret_cast<utf8proc_uint8_t*>(end));
     }
+    out.resize(end - out.data());
 }
 
 }  // namespace gmsync::odbc

@@ -116,7 +116,9 @@ public:
         if (column.type.is_floating()) return {expression + "::float8", Reading::Double};
         if (column.type.kind == ValueKind::Binary) return {expression, Reading::Bytes};
         if (column.declared == "boolean") return {expression + "::int::text", Reading::Text};
-        if (column.type.kind != ValueKind::Text) return {expression + "::text", Reading::Text};
+        if (column.type.kind != ValueKind::Text || column.declared == "text" ||
+            column.declared.starts_with("character varying"))
+            return {expression + "::text", Reading::Text};
         // A cast would drop the padding of a character(n), and IS NULL is true of a record whose fields all are.
         return {fmt::format("CASE WHEN num_nulls({0}) = 0 THEN format('%s', {0}) END", expression), Reading::Text};
     }
