@@ -7,5 +7,5 @@ set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS GMSY
 target_link_libraries(gmsync PRIVATE
     CLI11::CLI11 gmsync_config gmsync_engine gmsync_report
     gmsync_sink_clickhouse gmsync_sink_kafka gmsync_sink_parquet
-    gmsync_source_mysql gmsync_source_postgres gmsync_source_sqlite
+    gmsync_source_mysql gmsync_source_odbc gmsync_source_postgres gmsync_source_sqlite
     gmsync_warehouse_postgres gmsync_warehouse_sqlite)

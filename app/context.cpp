@@ -10,7 +10,8 @@ namespace gmsync {
 
 std::vector<Option> GlobalFlags::options() {
     return {
-        {"--source", "URL", "mysql://user@host:3306/db, postgresql://user@host/db, or sqlite:PATH", &settings.source},
+        {"--source", "URL", "mysql://user@host:3306/db, postgresql://user@host/db, odbc:STRING or sqlite:PATH",
+         &settings.source},
         {"--warehouse", "URL", "postgresql://user@host/db?schema=ods, or sqlite:PATH", &settings.warehouse},
         {"--config", "FILE", "the config file, in place of ./gmsync.json and the like", &settings.config},
         {"--tables-dir", "DIR", "the site's own descriptors", &settings.tables_dir},

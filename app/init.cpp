@@ -51,13 +51,16 @@ std::string new_password() {
 }
 
 template <typename Server>
-void settle_account(Server& at, std::string_view scheme, const Surroundings& here, InitReport& report) {
+void settle_account(Server& at, std::string_view scheme, InitReport& report) {
     if (at.database.empty()) throw Error(Fault::Usage, "--source names no database; end it with one, as in /guandata");
     if (at.user.empty()) throw Error(Fault::Usage, "--source names no account; write {}://gmsync@host/db", scheme);
-    if (const auto password = variable(here, "GMSYNC_SOURCE_PASSWORD")) at.password = password;
     report.password_is_new = !at.password;
     if (report.password_is_new) at.password = new_password();
     report.account = at;
+}
+
+void take_password(Endpoint& endpoint, const std::optional<std::string>& password) {
+    if (auto* slot = password_slot(endpoint); slot != nullptr && password) *slot = password;
 }
 
 fs::path new_config_path(const Context& context, const Surroundings& here) {
@@ -83,14 +86,11 @@ ExitCode run_init(const Context& context) {
     open_source(config.source.endpoint, {});
     open_warehouse(config.warehouse.endpoint, {});
 
+    take_password(config.source.endpoint, variable(here, "GMSYNC_SOURCE_PASSWORD"));
+    take_password(config.warehouse.endpoint, variable(here, "GMSYNC_WAREHOUSE_PASSWORD"));
     InitReport report{path, fs::read_symlink("/proc/self/exe")};
-    if (auto* at = std::get_if<MysqlEndpoint>(&config.source.endpoint)) settle_account(*at, "mysql", here, report);
-    if (auto* at = std::get_if<PostgresEndpoint>(&config.source.endpoint))
-        settle_account(*at, "postgresql", here, report);
-    if (const auto password = variable(here, "GMSYNC_WAREHOUSE_PASSWORD")) {
-        if (auto* at = std::get_if<MysqlEndpoint>(&config.warehouse.endpoint)) at->password = password;
-        if (auto* at = std::get_if<PostgresEndpoint>(&config.warehouse.endpoint)) at->password = password;
-    }
+    if (auto* at = std::get_if<MysqlEndpoint>(&config.source.endpoint)) settle_account(*at, "mysql", report);
+    if (auto* at = std::get_if<PostgresEndpoint>(&config.source.endpoint)) settle_account(*at, "postgresql", report);
     report.password_file = config.source_password_file();
     std::error_code ignored;
     const fs::path beside = path.parent_path() / "tables.d";

@@ -5,6 +5,7 @@
 #include "sinks/parquet/sink.hpp"
 #include "sources/mysql/change_log.hpp"
 #include "sources/mysql/source.hpp"
+#include "sources/odbc/source.hpp"
 #include "sources/postgres/change_log.hpp"
 #include "sources/postgres/source.hpp"
 #include "sources/sqlite/source.hpp"
@@ -14,11 +15,7 @@
 namespace gmsync {
 
 std::unique_ptr<Source> open_source(const Endpoint& endpoint, const SqlTrace& trace) {
-    if (const auto* at = std::get_if<MysqlEndpoint>(&endpoint)) return make_source(*at, trace);
-    if (const auto* at = std::get_if<PostgresEndpoint>(&endpoint)) return make_source(*at, trace);
-    if (const auto* at = std::get_if<SqliteEndpoint>(&endpoint)) return make_source(*at, trace);
-    throw Error(Fault::Usage, "{} cannot be a source; give a mysql://, postgresql:// or sqlite: URL",
-                address_of(endpoint));
+    return std::visit([&](const auto& at) { return make_source(at, trace); }, endpoint);
 }
 
 std::unique_ptr<Warehouse> open_warehouse(const Endpoint& endpoint, const SqlTrace& trace) {

@@ -55,11 +55,13 @@ endfunction()
 
 gmsync_tests(unit LIBRARIES rapidcheck PRODUCT model policy engine config report)
 gmsync_tests(contract LIBRARIES test_support rapidcheck
-             PRODUCT engine source_mysql source_postgres source_sqlite warehouse_sqlite warehouse_postgres config)
+             PRODUCT engine config source_mysql source_odbc source_postgres source_sqlite
+                     warehouse_postgres warehouse_sqlite)
 gmsync_tests(binlog LIBRARIES test_support PRODUCT source_mysql config SERVERS ${GMSYNC_TEST_MYSQL_SERVERS})
 gmsync_tests(scenario LIBRARIES test_support SERVERS ${GMSYNC_TEST_MYSQL_SERVERS})
 gmsync_tests(archive LIBRARIES test_support PkgConfig::rdkafka)
 gmsync_tests(postgres_source LIBRARIES test_support)
+gmsync_tests(odbc LIBRARIES test_support)
 gmsync_tests(soak LIBRARIES test_support)
 
 set(GMSYNC_TEST_SPARK_HOME "" CACHE PATH "Spark, to read an exported lake with")

@@ -3,8 +3,10 @@
 #include <catch2/catch.hpp>
 
 #include "config/endpoint_url.hpp"
+#include "contract/odbc_endpoints.hpp"
 #include "model/error.hpp"
 #include "sources/mysql/source.hpp"
+#include "sources/odbc/source.hpp"
 #include "sources/postgres/source.hpp"
 #include "sources/sqlite/source.hpp"
 #include "support/database.hpp"
@@ -21,6 +23,7 @@ struct Adapter {
     std::string name;
     Engine engine;
     std::unique_ptr<Port> (*make)(const Endpoint&);
+    Endpoint (*route)(const Endpoint& native) = [](const Endpoint& native) { return native; };
 };
 
 template <typename At>
@@ -36,6 +39,8 @@ inline const std::vector<Adapter<Source>> source_adapters{
     {"SQLite", Engine::Sqlite, source_at<SqliteEndpoint>},
     {"MySQL", Engine::Mysql, source_at<MysqlEndpoint>},
     {"PostgreSQL", Engine::Postgres, source_at<PostgresEndpoint>},
+    {"ODBC to MariaDB", Engine::Mysql, source_at<OdbcEndpoint>, through_odbc},
+    {"ODBC to PostgreSQL", Engine::Postgres, source_at<OdbcEndpoint>, through_odbc},
 };
 inline const std::vector<Adapter<Warehouse>> warehouse_adapters{
     {"SQLite", Engine::Sqlite, warehouse_at<SqliteEndpoint>},
@@ -50,7 +55,8 @@ inline Endpoint endpoint_of(const support::Database& database) {
 template <typename Port, const std::vector<Adapter<Port>>& adapters>
 class OnEach {
 public:
-    [[nodiscard]] std::unique_ptr<Port> connect() const { return adapter_.make(endpoint_of(*database)); }
+    [[nodiscard]] Endpoint endpoint() const { return adapter_.route(endpoint_of(*database)); }
+    [[nodiscard]] std::unique_ptr<Port> connect() const { return adapter_.make(endpoint()); }
 
     void start_afresh() {
         // A new PostgreSQL database takes many times longer than a new schema.

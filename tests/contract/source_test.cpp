@@ -83,7 +83,7 @@ struct SourceContract : OnEachSource {
 TEST_CASE_METHOD(SourceContract, "a source lists its base tables, and its address names no account") {
     run("CREATE TABLE b (n INT); CREATE TABLE `a b` (n INT); CREATE VIEW v AS SELECT n FROM b");
     CHECK_THAT(source->tables(), Catch::UnorderedEquals(Strings{"a b", "b"}));
-    CHECK(source->address() == address_of(endpoint_of(*database)));
+    CHECK(source->address() == address_of(endpoint()));
     CHECK_THAT(source->address(), !Catch::Contains("@"));
 }
 
