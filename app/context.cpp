@@ -5,6 +5,7 @@
 #include "config/duration.hpp"
 #include "engine/binding.hpp"
 #include "sources/postgres/source.hpp"
+#include "warehouses/mysql/warehouse.hpp"
 
 namespace gmsync {
 
@@ -12,7 +13,8 @@ std::vector<Option> GlobalFlags::options() {
     return {
         {"--source", "URL", "mysql://user@host:3306/db, postgresql://user@host/db, odbc:STRING or sqlite:PATH",
          &settings.source},
-        {"--warehouse", "URL", "postgresql://user@host/db?schema=ods, or sqlite:PATH", &settings.warehouse},
+        {"--warehouse", "URL", "postgresql://user@host/db?schema=ods, mysql://user@host/ods, or sqlite:PATH",
+         &settings.warehouse},
         {"--config", "FILE", "the config file, in place of ./gmsync.json and the like", &settings.config},
         {"--tables-dir", "DIR", "the site's own descriptors", &settings.tables_dir},
         {"--timezone", "ZONE", "of a new warehouse, such as Asia/Shanghai or +08:00", &settings.timezone},
@@ -47,6 +49,9 @@ std::unique_ptr<Source> Context::source() const {
     const auto* read = std::get_if<PostgresEndpoint>(&source_endpoint());
     const auto* written = std::get_if<PostgresEndpoint>(&settings_.warehouse);
     if (read != nullptr && written != nullptr) require_apart(*read, *written);
+    const auto* from = std::get_if<MysqlEndpoint>(&source_endpoint());
+    const auto* to = std::get_if<MysqlEndpoint>(&settings_.warehouse);
+    if (from != nullptr && to != nullptr) require_apart(*from, *to);
     return open_source(source_endpoint(), trace("source"));
 }
 

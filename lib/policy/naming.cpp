@@ -11,16 +11,30 @@ constexpr std::array<std::string_view, 4> table_suffixes{"", "_zip", "_di", "_df
 constexpr std::array<std::string_view, 4> zipper_columns{"start_time", "end_time", "dp", "dt"};
 constexpr std::size_t longest_suffix = 4;
 
-std::string fitted(const std::string& name, std::size_t max_bytes) {
-    if (name.size() <= max_bytes) return name;
+/// The beginning of a name that the rules allow, if `spare` ASCII characters are to follow it.
+std::string_view allowed_part(std::string_view name, const NameRules& rules, std::size_t spare) {
+    name = utf8_prefix(name, rules.max_bytes - spare);
+    std::size_t characters = spare;
+    for (std::size_t i = 0; i < name.size(); ++i) {
+        const auto byte = static_cast<unsigned char>(name[i]);
+        const bool begins_character = (byte & 0xC0U) != 0x80U;
+        if (begins_character && (++characters > rules.max_characters || (rules.is_picky && byte >= 0xF0U)))
+            return name.substr(0, i);
+    }
+    return name;
+}
+
+std::string fitted(const std::string& name, const NameRules& rules, std::size_t spare) {
+    const bool ends_badly = rules.is_picky && name.find_last_not_of(" \t\n\v\f\r") + 1 != name.size();
+    if (allowed_part(name, rules, spare) == name && !ends_badly) return name;
     const std::string ending = "_" + short_hash(name);
-    return std::string(utf8_prefix(name, max_bytes - ending.size())) + ending;
+    return std::string(allowed_part(name, rules, spare + ending.size())) + ending;
 }
 
 template <typename IsTaken>
-std::string first_free(std::string wanted, std::size_t max_bytes, const IsTaken& is_taken) {
+std::string first_free(std::string wanted, const NameRules& rules, std::size_t spare, const IsTaken& is_taken) {
     for (;; wanted.insert(0, "src_")) {
-        std::string name = fitted(wanted, max_bytes);
+        std::string name = fitted(wanted, rules, spare);
         if (!fold_case(name).starts_with("_gm_") && !is_taken(name)) return name;
     }
 }
@@ -37,7 +51,7 @@ std::string table_name(const std::string& source_name, std::span<const std::stri
     for (const std::string& table : taken) {
         for (const std::string_view suffix : table_suffixes) objects.push_back(table + std::string(suffix));
     }
-    return first_free(source_name, rules.max_bytes - longest_suffix, [&](const std::string& name) {
+    return first_free(source_name, rules, longest_suffix, [&](const std::string& name) {
         const auto begins = [&](const std::string& prefix) { return fold_case(name).starts_with(prefix); };
         const auto clashes = [&](std::string_view suffix) { return among(objects, name + std::string(suffix)); };
         return std::ranges::any_of(rules.reserved_table_prefixes, begins) ||
@@ -50,8 +64,8 @@ void name_column(Column& column, const std::string& wanted, const Layout& layout
         return among(rules.reserved_columns, name) ||
                std::ranges::any_of(layout.columns, [&](const Column& other) { return same_name(other.*member, name); });
     };
-    column.name = first_free(wanted, rules.max_bytes, [&](const auto& name) { return is_used(name, &Column::name); });
-    column.zip_name = first_free(wanted, rules.max_bytes, [&](const std::string& name) {
+    column.name = first_free(wanted, rules, 0, [&](const auto& name) { return is_used(name, &Column::name); });
+    column.zip_name = first_free(wanted, rules, 0, [&](const std::string& name) {
         return among(zipper_columns, name) || is_used(name, &Column::zip_name);
     });
 }

@@ -8,7 +8,7 @@
 namespace gmsync {
 
 // A name is the source's wherever it can be. One that is taken or reserved gets `src_` in front, as often as it
-// takes; one that is too long is cut, and ends in a hash of the whole.
+// takes; one that is too long, or has a character that is not allowed, is cut, and ends in a hash of the whole.
 
 /// `taken` are the warehouse names of the other tables, each of which also reserves those of its zipper and views.
 std::string table_name(const std::string& source_name, std::span<const std::string> taken, const NameRules& rules);

@@ -66,10 +66,11 @@ void Connection::Close::operator()(MYSQL* handle) const {
     mysql_close(handle);
 }
 
-Connection::Connection(MysqlEndpoint endpoint, SqlTrace trace)
+Connection::Connection(MysqlEndpoint endpoint, SqlTrace trace, Role role)
     : endpoint_(std::move(endpoint)),
       address_(address_of(endpoint_)),
       trace_(std::move(trace)),
+      role_(role),
       read_timeout_(std::chrono::ceil<std::chrono::seconds>(endpoint_.read_timeout.value_or(first_read_timeout))) {
     static std::once_flag once;
     std::call_once(once, [] { mysql_library_init(0, nullptr, nullptr); });
@@ -108,8 +109,10 @@ Connection::Handle Connection::configure(SslMode mode) const {
 
 bool Connection::dial(MYSQL* handle) const {
     const bool by_socket = !endpoint_.socket.empty();
+    // A warehouse's database may not be there yet.
+    const char* database = role_ == Role::Source ? endpoint_.database.c_str() : "";
     return mysql_real_connect(handle, by_socket ? "localhost" : endpoint_.host.c_str(), endpoint_.user.c_str(),
-                              endpoint_.password.value_or("").c_str(), endpoint_.database.c_str(), endpoint_.port,
+                              endpoint_.password.value_or("").c_str(), database, endpoint_.port,
                               by_socket ? endpoint_.socket.c_str() : nullptr, CLIENT_MULTI_STATEMENTS) != nullptr;
 }
 
@@ -181,11 +184,12 @@ Error Connection::query_error() {
     const unsigned code = mysql_errno(handle_.get());
     const std::string cause = mysql_error(handle_.get());
     last_error_ = code;
-    if (code == ER_TABLEACCESS_DENIED_ERROR || code == ER_COLUMNACCESS_DENIED_ERROR) {
+    const std::string_view server = role_ == Role::Source ? "the source" : "the warehouse";
+    if (role_ == Role::Source && (code == ER_TABLEACCESS_DENIED_ERROR || code == ER_COLUMNACCESS_DENIED_ERROR)) {
         return {Fault::Failed, "the source refused to be read: {}; grant SELECT on the table", cause};
     }
-    if (!may_pass(code)) return {Fault::Failed, "the source answered: {} (error {})", cause, code};
-    if (!is_client_error(code)) return {Fault::Transient, "the source broke off: {}; run again", cause};
+    if (!may_pass(code)) return {Fault::Failed, "{} answered: {} (error {})", server, cause, code};
+    if (!is_client_error(code)) return {Fault::Transient, "{} broke off: {}; run again", server, cause};
 
     handle_.reset();
     const auto waited = read_timeout_;
@@ -230,6 +234,19 @@ std::vector<Result> Connection::query(const std::string& statements) {
     if (!handle_) connect();
     send(statements);
     return collect();
+}
+
+Written Connection::execute(std::string_view statements, std::string_view shown) {
+    require_session();
+    if (trace_) trace_(shown);
+    if (mysql_real_query(handle_.get(), statements.data(), statements.size()) != 0) throw query_error();
+    while (true) {
+        const ResultHandle unwanted{mysql_store_result(handle_.get())};
+        if (mysql_errno(handle_.get()) != 0) throw query_error();
+        if (mysql_more_results(handle_.get()) == 0) break;
+        if (mysql_next_result(handle_.get()) != 0 || mysql_errno(handle_.get()) != 0) throw query_error();
+    }
+    return {static_cast<std::int64_t>(mysql_affected_rows(handle_.get())), mysql_warning_count(handle_.get())};
 }
 
 void Connection::stream(const std::string& select, const std::function<void(std::span<const Cell>)>& visit) {

@@ -20,14 +20,25 @@ std::string quote_text(std::string_view text);
 /// NULL reads as an empty text.
 using Result = std::vector<std::vector<std::string>>;
 
+/// What the server is to us, as errors call it.
+enum class Role { Source, Warehouse };
+
+/// What a statement did that returns no rows.
+struct Written {
+    std::int64_t rows = 0;
+    unsigned warnings = 0;
+};
+
 /// A session in UTC and UTF-8, which connects when it is first needed and again after it broke. It is libmariadb's
 /// own rather than SOCI's, whose MySQL backend can neither require TLS nor check a server's name.
 class Connection {
 public:
-    Connection(MysqlEndpoint endpoint, SqlTrace trace);
+    Connection(MysqlEndpoint endpoint, SqlTrace trace, Role role = Role::Source);
 
     /// Sends statements in one round trip, and returns the result of each that has one.
     std::vector<Result> query(const std::string& statements);
+    /// In the session that is open, and of the last of the statements. The trace shows `shown`.
+    Written execute(std::string_view statements, std::string_view shown);
     /// If `visit` throws, the connection is closed rather than drained.
     void stream(const std::string& select, const std::function<void(std::span<const Cell>)>& visit);
     /// Never throws: a connection that cannot roll back is closed, which does as much.
@@ -41,6 +52,7 @@ public:
     [[nodiscard]] std::function<void()> interrupter() const;
 
     [[nodiscard]] const std::string& address() const { return address_; }
+    [[nodiscard]] bool is_open() const { return handle_ != nullptr; }
     /// The server's number for the error that a query or command last threw.
     [[nodiscard]] unsigned last_error() const { return last_error_; }
 
@@ -65,6 +77,7 @@ private:
     MysqlEndpoint endpoint_;
     std::string address_;
     SqlTrace trace_;
+    Role role_;
     std::chrono::seconds read_timeout_;
     Handle handle_;
     unsigned last_error_ = 0;

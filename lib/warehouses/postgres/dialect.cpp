@@ -55,9 +55,11 @@ std::string PostgresDialect::resume_serial(const std::string& name, const std::s
                        quote_text(column), quote_name(column), table(name));
 }
 
-std::string PostgresDialect::comment_on(sql::ObjectKind kind, const std::string& sql, const std::string& text) const {
-    return fmt::format("COMMENT ON {} {} IS {}", kind == sql::ObjectKind::Table ? "TABLE" : "COLUMN", sql,
-                       quote_text(repair_utf8(text.substr(0, text.find('\0')))));
+std::string PostgresDialect::comment_on(const std::string& name, const sql::Field* column,
+                                        const std::string& text) const {
+    const std::string object =
+        column == nullptr ? "TABLE " + table(name) : "COLUMN " + table(name) + "." + quote_name(column->name);
+    return fmt::format("COMMENT ON {} IS {}", object, quote_text(repair_utf8(text.substr(0, text.find('\0')))));
 }
 
 std::string PostgresDialect::replace_view(const std::string& name, const std::string& sql) const {

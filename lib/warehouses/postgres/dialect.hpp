@@ -24,14 +24,18 @@ public:
         return type_name(from) != type_name(to);
     }
 
-    [[nodiscard]] std::string inline_comment(const std::string& /*text*/) const override { return ""; }
-    [[nodiscard]] std::string comment_on(sql::ObjectKind kind, const std::string& sql,
+    [[nodiscard]] std::string inline_comment(const std::string& /*text*/, sql::Commented /*what*/) const override {
+        return "";
+    }
+    [[nodiscard]] std::string comment_on(const std::string& name, const sql::Field* column,
                                          const std::string& text) const override;
     [[nodiscard]] std::string replace_view(const std::string& name, const std::string& sql) const override;
     [[nodiscard]] std::string row_index() const override { return "(_gm_key, _gm_id)"; }
     [[nodiscard]] std::string key_index(std::span<const sql::Field> key) const override;
     [[nodiscard]] std::string remove_doubles(const std::string& name) const override;
-    [[nodiscard]] std::string empty_table(const std::string& sql) const override { return "TRUNCATE " + sql; }
+    [[nodiscard]] std::string empty_temporary(const sql::TemporaryTable& temporary) const override {
+        return "TRUNCATE " + temporary.name;
+    }
 
     [[nodiscard]] std::optional<std::string> literal(ColumnType type, const std::string& value,
                                                      const Zone& zone) const override;

@@ -12,9 +12,12 @@ namespace {
 
 using Form = BookColumn::Form;
 
+constexpr int longest_name = 250;
+
 std::string book_column_type(const BookColumn& column, const Dialect& dialect) {
     if (column.form == Form::Serial) return dialect.serial_type();
-    return (column.form == Form::Json ? dialect.json_type() : dialect.type_name({column.kind})) +
+    return (column.form == Form::Json ? dialect.json_type()
+                                      : dialect.field_type({column.name, {column.kind, column.longest}})) +
            (column.form == Form::Optional ? "" : " NOT NULL");
 }
 
@@ -23,7 +26,10 @@ std::string create_book(const Book& book, const Dialect& dialect) {
     for (const BookColumn& column : book.columns)
         parts.push_back(column.name + " " + book_column_type(column, dialect));
     if (!book.primary_key.empty()) parts.push_back("PRIMARY KEY (" + book.primary_key + ")");
-    std::string sql = fmt::format("CREATE TABLE {} ({})", book.name, join(parts));
+    if (book.primary_key.empty() && book.columns.front().form != Form::Serial) parts.push_back(dialect.spare_key());
+    std::erase(parts, "");
+    std::string sql =
+        fmt::format("CREATE TABLE {} ({}){}", dialect.table(book.name), join(parts), dialect.table_options());
     if (!book.index.empty()) sql += fmt::format(";\nCREATE INDEX {0}_by_table ON {0} ({1})", book.name, book.index);
     return sql;
 }
@@ -40,28 +46,31 @@ const std::vector<Book>& portable_books() {
     constexpr ValueKind text = ValueKind::Text;
     constexpr ValueKind number = ValueKind::Int64;
     constexpr ValueKind instant = ValueKind::Timestamp;
+    const BookColumn table{"table_name", text, Form::Required, longest_name};
     // clang-format off
     static const std::vector<Book> books{
         {"_gm_runs",
-         {{"run_id", number, Form::Serial}, {"table_name"}, {"started_at", instant}, {"status"},
+         {{"run_id", number, Form::Serial}, table, {"started_at", instant}, {"status"},
           {"mode", text, Form::Optional}, {"seq", number, Form::Optional}, {"rows_read", number}, {"inserted", number},
           {"updated", number}, {"gone", number}, {"opened", number}, {"closed", number}, {"seconds", ValueKind::Double},
           {"warnings", text, Form::Json}, {"error", text, Form::Optional}},
          "", "table_name, run_id"},
-        {"_gm_gaps", {{"table_name"}, {"gap_start", instant}, {"gap_end", instant}, {"found_at", instant}}},
+        {"_gm_gaps", {table, {"gap_start", instant}, {"gap_end", instant}, {"found_at", instant}}},
         {"_gm_schemas",
-         {{"table_name"}, {"version", number}, {"seq", number}, {"changed_at", instant}, {"changes", text, Form::Json},
+         {table, {"version", number}, {"seq", number}, {"changed_at", instant}, {"changes", text, Form::Json},
           {"columns", text, Form::Json}},
          "table_name, version"},
-        {"_gm_removed", {{"table_name"}, {"seq", number}, {"row_id", number}}, "", "table_name, seq"},
+        {"_gm_removed", {table, {"seq", number}, {"row_id", number}}, "", "table_name, seq"},
         {"_gm_events",
-         {{"table_name"}, {"event_offset", number}, {"occurred_at", instant}, {"kind"}, {"schema_version", number},
+         {table, {"event_offset", number}, {"occurred_at", instant}, {"kind"}, {"schema_version", number},
           {"row_id", number}, {"key_columns"}, {"row_before", ValueKind::Binary, Form::Optional},
           {"row_after", ValueKind::Binary, Form::Optional}, {"reason", text, Form::Optional}},
          "table_name, event_offset"},
-        {"_gm_bookmarks", {{"kind"}, {"reader"}, {"table_name"}, {"reached", number}}, "kind, reader, table_name"},
+        {"_gm_bookmarks",
+         {{"kind", text, Form::Required, 16}, {"reader", text, Form::Required, 500}, table, {"reached", number}},
+         "kind, reader, table_name"},
         {"_gm_upkeep",
-         {{"table_name"}, {"done_at", instant}, {"action"}, {"row_count", number}, {"version_count", number},
+         {table, {"done_at", instant}, {"action"}, {"row_count", number}, {"version_count", number},
           {"event_count", number}}},
     };
     // clang-format on
@@ -75,10 +84,16 @@ const Book& book_named(const std::string& name) {
 void create_book_tables(const Database& database) {
     const BookColumn first_day{"first_day", ValueKind::Date, Form::Optional};
     const BookColumn last_day{"last_day", ValueKind::Date, Form::Optional};
-    std::vector<Book> books = portable_books();
-    books.push_back({"_gm_meta", {{"name"}, {"value"}}, "name"});
-    books.push_back(
-        {"_gm_tables", {{"table_name"}, {"stored_name"}, {"kind"}, first_day, last_day, {"state"}}, "table_name"});
+    const auto name = [](const char* column) {
+        return BookColumn{column, ValueKind::Text, Form::Required, longest_name};
+    };
+    std::vector<Book> books{{"_gm_meta", {name("name"), {"value"}}, "name"},
+                            {"_gm_tables",
+                             {name("table_name"), name("stored_name"), {"kind"}, first_day, last_day, {"state"}},
+                             "table_name"}};
+    books.insert(books.end(), portable_books().begin(), portable_books().end());
+    // There is a warehouse once this table shows, and until then the others count for nothing.
+    database.link.will_create("_gm_meta");
     std::vector<std::string> statements;
     for (const Book& book : books) statements.push_back(create_book(book, database.dialect));
     // Two runs that each bring a new table must not give them one name.

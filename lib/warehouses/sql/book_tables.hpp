@@ -12,6 +12,7 @@ struct BookColumn {
     std::string name;
     ValueKind kind = ValueKind::Text;
     Form form = Form::Required;
+    int longest = 0;  ///< of a text in a key, where keys are of limited length
 };
 
 struct Book {

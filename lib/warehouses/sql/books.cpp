@@ -15,19 +15,20 @@ Instant instant_in(const std::optional<std::string>& text) {
     return parse_instant(text.value_or("")).value_or(Instant());
 }
 
-void insert(Link& link, std::string_view into, TextRow values, std::string_view tail = "") {
+void insert(Link& link, std::string_view into, TextRow values) {
     std::vector<std::string> places;
     for (std::size_t i = 1; i <= values.size(); ++i) places.push_back(fmt::format(":{}", i));
-    link.query({fmt::format("INSERT INTO {} VALUES ({}){}", into, join(places), tail), std::move(values)});
+    link.query({fmt::format("INSERT INTO {} VALUES ({})", into, join(places)), std::move(values)});
 }
 
 }  // namespace
 
 void create_books(const Database& database, const Binding& binding) {
     create_book_tables(database);
-    insert(database.link, "_gm_meta", {"format", std::to_string(format_version)});
-    insert(database.link, "_gm_meta", {"timezone", binding.zone.name()});
-    insert(database.link, "_gm_meta", {"source", binding.source});
+    const std::string meta = database.dialect.table("_gm_meta");
+    insert(database.link, meta, {"format", std::to_string(format_version)});
+    insert(database.link, meta, {"timezone", binding.zone.name()});
+    insert(database.link, meta, {"source", binding.source});
 }
 
 std::optional<Binding> read_binding(Link& link) {
@@ -99,7 +100,7 @@ std::vector<TableRecord> read_records(Link& link) {
 }
 
 std::vector<RunPair> read_changing_runs(const Database& database, const std::string& table) {
-    const auto wall = [&](const std::string& text) { return database.zone.wall(parse_iso(text).value()); };
+    const auto wall = [&](const std::string& text) { return database.zone.wall(parse_instant(text).value()); };
     std::vector<RunPair> runs;
     for (const TextRow& row : database.link.query(
              {"SELECT seq, previous, started_at FROM (SELECT seq, started_at, LAG(started_at) OVER w AS previous, "
@@ -141,16 +142,20 @@ std::vector<Bookmark> read_bookmarks(Link& link) {
     return bookmarks;
 }
 
-void write_state(const Database& database, const TableState& state) {
-    TextRow values{state.layout.table, state.layout.name, std::string(name_of(state.layout.kind)), {}, {},
-                   format_state(state)};
+void write_state(const Database& database, const TableState& state, TableAge age) {
+    TextRow values{std::string(name_of(state.layout.kind)), {}, {}, format_state(state), state.layout.table};
     if (const auto days = state.zipper_days()) {
-        values[3] = format_date(days->first);
-        values[4] = format_date(days->last);
+        values[1] = format_date(days->first);
+        values[2] = format_date(days->last);
     }
-    insert(database.link, "_gm_tables (table_name, stored_name, kind, first_day, last_day, state)", std::move(values),
-           " ON CONFLICT (table_name) DO UPDATE SET kind = excluded.kind, first_day = excluded.first_day, "
-           "last_day = excluded.last_day, state = excluded.state");
+    if (age == TableAge::Old) {
+        database.link.query(
+            {"UPDATE _gm_tables SET kind = :1, first_day = :2, last_day = :3, state = :4 WHERE table_name = :5",
+             std::move(values)});
+        return;
+    }
+    values.emplace_back(state.layout.name);
+    insert(database.link, "_gm_tables (kind, first_day, last_day, state, table_name, stored_name)", std::move(values));
 }
 
 void write_run(const Database& database, const TableResult& result, Instant time, std::optional<std::int64_t> seq) {
@@ -196,9 +201,10 @@ void write_upkeep(const Database& database, const std::string& table, const Upke
 }
 
 void write_bookmark(Link& link, const Bookmark& bookmark) {
-    insert(link, "_gm_bookmarks",
-           {std::string(name_of(bookmark.kind)), bookmark.reader, bookmark.table, std::to_string(bookmark.position)},
-           " ON CONFLICT (kind, reader, table_name) DO UPDATE SET reached = excluded.reached");
+    TextRow values{std::string(name_of(bookmark.kind)), bookmark.reader, bookmark.table};
+    link.query({"DELETE FROM _gm_bookmarks WHERE kind = :1 AND reader = :2 AND table_name = :3", values});
+    values.emplace_back(std::to_string(bookmark.position));
+    insert(link, "_gm_bookmarks", std::move(values));
 }
 
 void mask_messages(Link& link, const std::function<bool(std::string&)>& mask) {

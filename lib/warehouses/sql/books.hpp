@@ -20,7 +20,7 @@ std::vector<SchemaVersion> read_schemas(Link& link, const std::string& table);
 std::vector<Gap> read_gaps(Link& link, const std::string& table);
 std::vector<Bookmark> read_bookmarks(Link& link);
 
-void write_state(const Database& database, const TableState& state);
+void write_state(const Database& database, const TableState& state, TableAge age);
 /// `seq` is the table's after the run; none if it committed nothing.
 void write_run(const Database& database, const TableResult& result, Instant time, std::optional<std::int64_t> seq);
 void write_schema(const Database& database, const TableState& state, std::span<const std::string> changes);

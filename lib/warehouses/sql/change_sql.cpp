@@ -11,13 +11,13 @@ using Statements = std::vector<std::string>;
 constexpr std::string_view is_staged_row = "t._gm_key = s._gm_held AND t._gm_id = s._gm_id";
 constexpr std::string_view is_its_version = "z._gm_key = s._gm_key AND z._gm_row = s._gm_id";
 
-/// `a = from.x, b = from.y`
-std::string assignments(std::span<const Field> to, std::span<const Field> from, std::string_view source) {
-    std::vector<std::string> list;
-    for (std::size_t i = 0; i < to.size(); ++i) {
-        list.push_back(fmt::format("{} = {}.{}", quote_name(to[i].name), source, quote_name(from[i].name)));
-    }
-    return join(list);
+/// From the stage's columns, and then `more`.
+Assignments assignments(std::span<const Field> to, std::span<const Field> from, const Assignments& more = {}) {
+    Assignments list;
+    for (std::size_t i = 0; i < to.size(); ++i)
+        list.push_back({quote_name(to[i].name), "s." + quote_name(from[i].name)});
+    list.insert(list.end(), more.begin(), more.end());
+    return list;
 }
 
 class Builder {
@@ -45,9 +45,9 @@ public:
         // SQLite rewrites the index entry of each column that is set, so those are left to reprint_rows().
         const std::vector<Field> fields =
             live_ + std::vector<Field>{{"_gm_seq", bigint}, {"_gm_hash", bigint}, {"_gm_hash2", bigint}};
-        return {update_from_stage(assignments(fields, fields, "s") + ", _gm_raw = " + raw_after_update("t") +
-                                      (layout_.is_history() ? ", _gm_gone_at = NULL, _gm_gone_reason = NULL" : ""),
-                                  staged)};
+        Assignments more{{"_gm_raw", raw_after_update("t")}};
+        if (layout_.is_history()) more.insert(more.end(), {{"_gm_gone_at", "NULL"}, {"_gm_gone_reason", "NULL"}});
+        return {update_from_stage(assignments(fields, fields, more), staged)};
     }
 
     [[nodiscard]] Statements reprint_rows(const std::string& staged) const {
@@ -59,46 +59,47 @@ public:
                                            : fmt::format("{} AND (s._gm_op = {} OR s._gm_held <> s._gm_key)", staged,
                                                          static_cast<int>(Op::Reprint));
         std::vector<std::string> differences;
-        for (const Field& field : print) differences.push_back(fmt::format("t.{0} IS DISTINCT FROM s.{0}", field.name));
-        return {update_from_stage(assignments(print, print, "s"),
+        for (const Field& field : print)
+            differences.push_back(dialect_.is_distinct("t." + field.name, "s." + field.name));
+        return {update_from_stage(assignments(print, print),
                                   fmt::format("{} AND ({})", candidates, join(differences, " OR ")))};
     }
 
     [[nodiscard]] Statements remove_rows(const std::string& staged) const {
         if (layout_.is_history()) {
-            return {update_from_stage(fmt::format("_gm_gone_at = {}, _gm_gone_reason = s._gm_reason, _gm_seq = {}",
-                                                  quote_text(database_.instant_text(stamp_.time)), stamp_.seq),
+            return {update_from_stage({{"_gm_gone_at", quote_text(database_.instant_text(stamp_.time))},
+                                       {"_gm_gone_reason", "s._gm_reason"},
+                                       {"_gm_seq", std::to_string(stamp_.seq)}},
                                       staged)};
         }
         return {
-            fmt::format("DELETE FROM {} WHERE (_gm_id, _gm_key) IN (SELECT _gm_id, _gm_held FROM {} AS s WHERE {})",
-                        rows_, stage, staged),
+            dialect_.delete_selected(
+                layout_.name,
+                fmt::format("SELECT _gm_id AS id, _gm_held AS held FROM {} AS s WHERE {}", stage, staged)),
             fmt::format("INSERT INTO _gm_removed (table_name, seq, row_id) SELECT {}, {}, _gm_id FROM {} AS s WHERE {}",
                         quote_text(layout_.table), stamp_.seq, stage, staged)};
     }
 
     [[nodiscard]] Statements rekey_versions(const std::string& staged) const {
-        return {
-            fmt::format("UPDATE {} AS z SET _gm_key = s._gm_key, _gm_key2 = s._gm_key2 FROM {} AS s WHERE {} AND "
-                        "s._gm_held <> s._gm_key AND z._gm_key = s._gm_held AND z._gm_row = s._gm_id",
-                        versions_, stage, staged)};
+        return {update_versions(
+            {{"_gm_key", "s._gm_key"}, {"_gm_key2", "s._gm_key2"}},
+            staged + " AND s._gm_held <> s._gm_key AND z._gm_key = s._gm_held AND z._gm_row = s._gm_id")};
     }
 
     [[nodiscard]] Statements close_versions(const std::string& staged) const {
         // A gone row's print may be one that was only made for comparing, so its versions are found by the held key.
-        return {
-            fmt::format("UPDATE {} AS z SET {} FROM {} AS s WHERE {} AND z._gm_key = s._gm_held AND "
-                        "z._gm_row = s._gm_id AND z.dp <> 'EXPIRED'",
-                        versions_, expire("s._gm_at"), stage, staged)};
+        return {update_versions(expire("s._gm_at"),
+                                staged + " AND z._gm_key = s._gm_held AND z._gm_row = s._gm_id AND z.dp <> 'EXPIRED'")};
     }
 
     [[nodiscard]] Statements fill_versions(const std::string& staged) const {
-        return {fmt::format(
-            "UPDATE {0} AS z SET {1}, _gm_raw = {2}, _gm_seq = {3}, end_time = '{4}', "
-            "dt = CASE z.dp WHEN 'ACTIVE' THEN '{4}' ELSE z.dt END "
-            "FROM {5} AS s WHERE {6} AND {7} AND z.dp <> 'EXPIRED'",
-            versions_, assignments(data_fields(Part::Versions, layout_, layout_.live_columns()), live_, "s"),
-            raw_after_update("z"), stamp_.seq, format_date(end_of_time), stage, staged, is_its_version)};
+        const std::string last_day = quote_text(format_date(end_of_time));
+        const Assignments own{{"_gm_raw", raw_after_update("z")},
+                              {"_gm_seq", std::to_string(stamp_.seq)},
+                              {"end_time", last_day},
+                              {"dt", "CASE z.dp WHEN 'ACTIVE' THEN " + last_day + " ELSE z.dt END"}};
+        return {update_versions(assignments(data_fields(Part::Versions, layout_, layout_.live_columns()), live_, own),
+                                fmt::format("{} AND {} AND z.dp <> 'EXPIRED'", staged, is_its_version))};
     }
 
     /// From the table rather than the stage, which lacks the dropped columns.
@@ -122,18 +123,24 @@ public:
         return fmt::format(
             "UPDATE {} AS z SET {} WHERE z.dp <> 'EXPIRED' AND NOT EXISTS (SELECT 1 FROM {} AS t WHERE "
             "t._gm_key = z._gm_key AND t._gm_id = z._gm_row AND t._gm_seq <= z._gm_seq)",
-            versions_, expire(dialect_.boundary(boundary)), rows_);
+            versions_, assignment_list(expire(dialect_.boundary(boundary))), rows_);
     }
 
 private:
-    [[nodiscard]] std::string update_from_stage(const std::string& changes, const std::string& staged) const {
-        return fmt::format("UPDATE {} AS t SET {} FROM {} AS s WHERE {} AND {}", rows_, changes, stage, staged,
-                           is_staged_row);
+    [[nodiscard]] std::string update_from_stage(const Assignments& changes, const std::string& staged) const {
+        return dialect_.update_from(layout_.name, "t", changes, stage + " AS s",
+                                    fmt::format("{} AND {}", staged, is_staged_row));
     }
 
-    [[nodiscard]] std::string expire(const std::string& time) const {
-        return fmt::format("end_time = {}, dp = 'EXPIRED', dt = {}, _gm_seq = {}", time, dialect_.day_of(time),
-                           stamp_.seq);
+    [[nodiscard]] std::string update_versions(const Assignments& changes, const std::string& condition) const {
+        return dialect_.update_from(layout_.zip_name(), "z", changes, stage + " AS s", condition);
+    }
+
+    [[nodiscard]] Assignments expire(const std::string& time) const {
+        return {{"end_time", time},
+                {"dp", "'EXPIRED'"},
+                {"dt", dialect_.day_of(time)},
+                {"_gm_seq", std::to_string(stamp_.seq)}};
     }
 
     /// The originals of dropped columns stay, as their values do.
@@ -164,13 +171,13 @@ std::vector<Field> stage_fields(const Layout& layout) {
                               {"_gm_version", bigint}};
 }
 
-std::string create_stage(const Layout& layout, const Dialect& dialect) {
+TemporaryTable stage_table(const Layout& layout, const Dialect& dialect) {
     std::vector<std::string> definitions;
     for (const Field& field : stage_fields(layout)) {
         definitions.push_back(quote_name(field.name) + " " +
-                              (field.name == "_gm_raw" ? dialect.json_type() : dialect.type_name(field.type)));
+                              (field.name == "_gm_raw" ? dialect.json_type() : dialect.field_type(field)));
     }
-    return fmt::format("CREATE TEMP TABLE {} ({})", stage, join(definitions));
+    return {stage, std::move(definitions)};
 }
 
 std::vector<std::string> apply_staged(const Database& database, const Layout& layout, const std::set<Op>& ops,

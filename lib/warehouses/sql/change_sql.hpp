@@ -13,7 +13,7 @@ inline const std::string stage = "_gm_stage";
 /// The live columns, `_gm_raw`, row_fields(), and then the op, the held key, the gone reason, and the boundary and
 /// id of the version.
 std::vector<Field> stage_fields(const Layout& layout);
-std::string create_stage(const Layout& layout, const Dialect& dialect);
+TemporaryTable stage_table(const Layout& layout, const Dialect& dialect);
 
 /// `ops` are those that are staged.
 std::vector<std::string> apply_staged(const Database& database, const Layout& layout, const std::set<Op>& ops,

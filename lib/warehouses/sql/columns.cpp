@@ -11,7 +11,8 @@ std::vector<Part> parts_of(const Layout& layout) {
 
 std::vector<Field> data_fields(Part part, const Layout& layout, std::span<const ColumnId> ids) {
     std::vector<Field> fields;
-    for (const ColumnId id : ids) fields.push_back({name_in(part, layout.columns[id]), layout.columns[id].stored});
+    for (const ColumnId id : ids)
+        fields.push_back({name_in(part, layout.columns[id]), layout.columns[id].stored, true});
     return fields;
 }
 
@@ -28,9 +29,10 @@ std::vector<Field> loss_fields(const Layout& layout) {
 }
 
 std::vector<Field> version_fields() {
-    return {{"start_time", wall_time}, {"end_time", wall_time}, {"dp", plain_text},  {"dt", {ValueKind::Date}},
-            {"_gm_id", bigint},        {"_gm_row", bigint},     {"_gm_seq", bigint}, {"_gm_opened_seq", bigint},
-            {"_gm_key", bigint},       {"_gm_key2", bigint}};
+    return {{"start_time", wall_time}, {"end_time", wall_time},    {"dp", {ValueKind::Text, 16}},
+            {"dt", {ValueKind::Date}}, {"_gm_id", bigint},         {"_gm_row", bigint},
+            {"_gm_seq", bigint},       {"_gm_opened_seq", bigint}, {"_gm_key", bigint},
+            {"_gm_key2", bigint}};
 }
 
 std::string name_list(std::span<const Field> fields, std::string_view prefix) {

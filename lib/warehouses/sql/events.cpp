@@ -103,18 +103,22 @@ void drop_events(Link& link, const std::string& table, std::span<const std::int6
                              comma_list(offsets)));
 }
 
-std::int64_t compact_events(Link& link, const std::string& table, std::int64_t first, std::int64_t last) {
+std::int64_t compact_events(const Database& database, const std::string& table, std::int64_t first, std::int64_t last) {
+    Link& link = database.link;
     const std::string ours = "table_name = " + quote_text(table);
-    // The new offsets are negative at first, as a primary key is checked row by row.
-    const std::int64_t kept = link.execute(fmt::format(
-        "UPDATE _gm_events SET event_offset = k.place - {2} - 1, row_before = NULL, "
-        "kind = CASE WHEN row_id = 0 THEN kind ELSE 'r' END FROM ("
-        "SELECT was, ROW_NUMBER() OVER (ORDER BY was DESC) AS place FROM ("
+    const std::string keepers = fmt::format(
+        "(SELECT was, ROW_NUMBER() OVER (ORDER BY was DESC) AS place FROM ("
         "SELECT event_offset AS was, row_id AS id, kind AS op, "
         "ROW_NUMBER() OVER (PARTITION BY row_id ORDER BY event_offset DESC) AS age "
-        "FROM _gm_events WHERE {0} AND event_offset BETWEEN {1} AND {2}) AS e WHERE id = 0 OR (age = 1 AND op <> 'd')"
-        ") AS k WHERE {0} AND event_offset = k.was",
-        ours, first, last));
+        "FROM _gm_events WHERE {} AND event_offset BETWEEN {} AND {}) AS e WHERE id = 0 OR (age = 1 AND op <> 'd')"
+        ") AS k",
+        ours, first, last);
+    // The new offsets are negative at first, as a primary key is checked row by row.
+    const Assignments changes{{"event_offset", fmt::format("-({} - k.place)", last + 1)},
+                              {"row_before", "NULL"},
+                              {"kind", "CASE WHEN row_id = 0 THEN kind ELSE 'r' END"}};
+    const std::int64_t kept = link.execute(
+        database.dialect.update_from("_gm_events", "t", changes, keepers, ours + " AND event_offset = k.was"));
     link.execute(
         fmt::format("DELETE FROM _gm_events WHERE {0} AND event_offset BETWEEN 1 AND {1};\n"
                     "UPDATE _gm_events SET event_offset = -event_offset WHERE {0} AND event_offset < 0",

@@ -11,6 +11,6 @@ void scan_events(Link& link, const std::string& table, std::int64_t first, std::
                  const std::function<void(Event&&)>& sink);
 void put_events(Link& link, const std::string& table, std::span<const Event> events);
 void drop_events(Link& link, const std::string& table, std::span<const std::int64_t> offsets);
-std::int64_t compact_events(Link& link, const std::string& table, std::int64_t first, std::int64_t last);
+std::int64_t compact_events(const Database& database, const std::string& table, std::int64_t first, std::int64_t last);
 
 }  // namespace gmsync::sql

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "db/quoting.hpp"
-#include "warehouses/sql/columns.hpp"
+#include "model/text.hpp"
 
 namespace gmsync::sql {
 namespace {
@@ -12,14 +11,16 @@ IndexDefinition define(const Layout& layout, const Dialect& dialect, Part part, 
                        const std::string& columns) {
     const std::string name =
         fmt::format("_gm_{}_{}_{}", utf8_prefix(layout.name, 36), purpose, short_hash(layout.name));
-    return {name, fmt::format("CREATE INDEX IF NOT EXISTS {} ON {} {}", quote_name(name),
-                              dialect.table(table_name(part, layout)), columns)};
+    const std::string table = table_name(part, layout);
+    return {name, part, dialect.create_index(name, table, columns), dialect.drop_index(name, table)};
 }
 
 }  // namespace
 
 std::vector<IndexDefinition> indexes_of(const Layout& layout, const Dialect& dialect) {
-    const auto by_day = [&](const std::string& column) { return "((" + dialect.day_of(column) + "))"; };
+    const auto by_day = [&](const std::string& column) {
+        return dialect.indexes_expressions() ? "((" + dialect.day_of(column) + "))" : "(_gm_day)";
+    };
     std::vector<IndexDefinition> indexes{define(layout, dialect, Part::Rows, "row", dialect.row_index())};
     if (layout.is_history()) indexes.push_back(define(layout, dialect, Part::Rows, "day", by_day("_gm_created")));
     if (layout.zipper == ZipperState::None) return indexes;
@@ -33,7 +34,7 @@ std::vector<IndexDefinition> indexes_of(const Layout& layout, const Dialect& dia
 
 std::vector<IndexDefinition> export_indexes(const Layout& layout, const Dialect& dialect) {
     // An expression, so that no planner prefers it to the key in a sync's statements about one seq.
-    const std::string by_seq = "((_gm_seq + 0))";
+    const std::string by_seq = dialect.indexes_expressions() ? "((_gm_seq + 0))" : "(_gm_seq)";
     std::vector<IndexDefinition> indexes{define(layout, dialect, Part::Rows, "seq", by_seq)};
     if (!layout.is_history() && !dialect.has_unique_ids())
         indexes.push_back(define(layout, dialect, Part::Rows, "id", "(_gm_id)"));
@@ -43,6 +44,14 @@ std::vector<IndexDefinition> export_indexes(const Layout& layout, const Dialect&
     return indexes;
 }
 
+std::string indexed_day(const std::string& column, const Dialect& dialect) {
+    return dialect.indexes_expressions() ? dialect.day_of("t." + column) : "t._gm_day";
+}
+
+std::string indexed_seq(const Dialect& dialect) {
+    return dialect.indexes_expressions() ? "(t._gm_seq + 0)" : "t._gm_seq";
+}
+
 bool needs_live_index(const TableState& state) {
     return state.gone.count > std::max<std::int64_t>(state.live_rows / 2, 10'000);
 }
@@ -50,7 +59,8 @@ bool needs_live_index(const TableState& state) {
 std::string create_live_index(const Layout& layout, const Dialect& dialect) {
     // With the prints in it, a comparison need not fetch each live row from among the gone ones.
     const char* prints = "(_gm_gone_at, _gm_id, _gm_key, _gm_key2, _gm_hash, _gm_hash2, _gm_created)";
-    return define(layout, dialect, Part::Rows, "live", prints + std::string(" WHERE _gm_gone_at IS NULL")).create;
+    const std::string only_live = dialect.indexes_expressions() ? " WHERE _gm_gone_at IS NULL" : "";
+    return define(layout, dialect, Part::Rows, "live", prints + only_live).create;
 }
 
 }  // namespace gmsync::sql

@@ -1,18 +1,24 @@
 #pragma once
 
 #include "model/table_state.hpp"
-#include "warehouses/sql/link.hpp"
+#include "warehouses/sql/columns.hpp"
 
 namespace gmsync::sql {
 
 struct IndexDefinition {
     std::string name;
+    Part part;
     std::string create;
+    std::string drop;
 
     bool operator==(const IndexDefinition&) const = default;
 };
 
 std::vector<IndexDefinition> indexes_of(const Layout& layout, const Dialect& dialect);
+/// The day of `t`'s `_gm_created` or `start_time`, spelled so that its index serves.
+std::string indexed_day(const std::string& column, const Dialect& dialect);
+/// Its `_gm_seq`, likewise.
+std::string indexed_seq(const Dialect& dialect);
 
 /// Find the changes since a seq, and the rows of a Slice. Only a table that is exported pays for them.
 std::vector<IndexDefinition> export_indexes(const Layout& layout, const Dialect& dialect);

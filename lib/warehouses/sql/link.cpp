@@ -5,6 +5,21 @@
 
 namespace gmsync::sql {
 
+void Link::define(const std::vector<std::string>& statements) {
+    if (!statements.empty()) execute(join(statements, ";\n"));
+}
+
+void Link::attempt(const std::function<void()>& change) {
+    execute("SAVEPOINT attempt");
+    try {
+        change();
+    } catch (const Error& error) {
+        if (error.fault() == Fault::Blocked) execute("ROLLBACK TO SAVEPOINT attempt; RELEASE SAVEPOINT attempt");
+        throw;
+    }
+    execute("RELEASE SAVEPOINT attempt");
+}
+
 void Database::execute_all(std::vector<std::string> statements) const {
     std::erase(statements, "");
     if (!statements.empty()) link.execute(join(statements, ";\n"));

@@ -5,17 +5,10 @@
 #include <span>
 
 #include "db/text_query.hpp"
-#include "model/layout.hpp"
-#include "model/value.hpp"
+#include "warehouses/sql/dialect.hpp"
 
 // All that a SQL database has to supply to be a warehouse: a Link to talk over, and a Dialect to talk in.
 namespace gmsync::sql {
-
-/// A column that rows are written to.
-struct Field {
-    std::string name;
-    ColumnType type;
-};
 
 /// Writes rows a cell at a time, in the order of its fields. What it is given must last until flush().
 class RowWriter {
@@ -58,6 +51,7 @@ public:
     /// Whether anything, ours or not, goes by this name.
     virtual bool has_object(const std::string& name) = 0;
     virtual bool has_any_object() = 0;
+    virtual bool has_index(const std::string& index, const std::string& /*table*/) { return has_object(index); }
     /// Of the warehouse, for the instants that it reads and writes.
     virtual void use_zone(const Zone& zone) = 0;
 
@@ -75,6 +69,20 @@ public:
     /// `table` is SQL.
     virtual std::unique_ptr<RowWriter> writer(const std::string& table, std::vector<Field> fields, TableAge age) = 0;
 
+    // Shapes change within the transaction, and the defaults serve where DDL can be rolled back. Elsewhere a link
+    // has to keep DDL from showing, and from committing, by other means.
+
+    /// False if the name of a table or view that this transaction is about to make is taken.
+    virtual bool reserve(const std::string& name) { return !has_object(name); }
+    /// Come before DDL on a table, and before the transaction writes any row. Dialect::table() may change with them.
+    virtual void will_create(const std::string& /*table*/) {}
+    virtual void will_alter(const std::string& /*table*/) {}
+    /// DDL on views, comments and indexes, which may be put off until the commit.
+    virtual void define(const std::vector<std::string>& statements);
+    /// Likewise, but the sooner the better, and it does no harm if they outlast a rollback.
+    virtual void add_indexes(const std::vector<std::string>& statements) { define(statements); }
+    /// Undoes `change` if it throws Fault::Blocked, and the transaction can go on.
+    virtual void attempt(const std::function<void()>& change);
     /// Drops those of our views that stand in the way of change_type(). Returns the statements that give them their
     /// grants back once they are made again.
     virtual std::vector<std::string> drop_views(std::span<const std::string> views) = 0;
@@ -87,70 +95,13 @@ public:
     virtual bool is_claimed(const std::string& name) = 0;
 };
 
-enum class ObjectKind { Table, Column };
-
-/// How a database spells what the standard leaves open. Parameters called `sql` are SQL; names are plain.
-class Dialect {
-public:
-    virtual ~Dialect() = default;
-
-    [[nodiscard]] virtual NameRules name_rules() const = 0;
-    [[nodiscard]] virtual bool allows_parallel_loads() const = 0;
-    /// A table or view of the warehouse.
-    [[nodiscard]] virtual std::string table(const std::string& name) const = 0;
-
-    [[nodiscard]] virtual std::string type_name(ColumnType type) const = 0;
-    [[nodiscard]] virtual std::string json_type() const = 0;
-    /// Whether `_gm_id` is to be the primary key, which is only worth it where that costs nothing.
-    [[nodiscard]] virtual bool has_unique_ids() const = 0;
-    /// Of a primary key that numbers its rows by itself.
-    [[nodiscard]] virtual std::string serial_type() const = 0;
-    /// Makes such a key go on from its highest number; empty if it does anyway.
-    [[nodiscard]] virtual std::string resume_serial(const std::string& name, const std::string& column) const = 0;
-    /// Whether values have to be rewritten for a column to go from one type to the other.
-    [[nodiscard]] virtual bool differ(ColumnType from, ColumnType to) const = 0;
-
-    /// A comment goes into the definition, or into a statement of its own; the other is empty.
-    [[nodiscard]] virtual std::string inline_comment(const std::string& text) const = 0;
-    [[nodiscard]] virtual std::string comment_on(ObjectKind kind, const std::string& sql,
-                                                 const std::string& text) const = 0;
-    /// Keeps whatever depends on the view. New columns may only follow the old ones.
-    [[nodiscard]] virtual std::string replace_view(const std::string& name, const std::string& sql) const = 0;
-    /// What follows `CREATE INDEX name ON table`, to find rows by `_gm_key` and `_gm_id`, or by the source's key.
-    [[nodiscard]] virtual std::string row_index() const = 0;
-    [[nodiscard]] virtual std::string key_index(std::span<const Field> key) const = 0;
-    /// Of rows with the same `_gm_key` and `_gm_id`; empty where there can be none.
-    [[nodiscard]] virtual std::string remove_doubles(const std::string& name) const = 0;
-    [[nodiscard]] virtual std::string empty_table(const std::string& sql) const = 0;
-
-    /// Of a canonical value; none if a column of this type cannot hold it.
-    [[nodiscard]] virtual std::optional<std::string> literal(ColumnType type, const std::string& value,
-                                                             const Zone& zone) const = 0;
-    [[nodiscard]] virtual std::string boundary(WallTime time) const = 0;
-    [[nodiscard]] virtual std::string day_of(const std::string& sql) const = 0;
-    [[nodiscard]] virtual std::string day_after(const std::string& sql) const = 0;
-    /// For a FROM clause: as `t`, the rows of a table whose `_gm_key` is one of these numbers. They have to be looked
-    /// up by that index, whatever else is asked of them.
-    [[nodiscard]] virtual std::string rows_by_key(const std::string& name, const std::string& comma_list) const = 0;
-    /// JSON objects, of which NULL is the empty one: one less some members, and the union of two.
-    [[nodiscard]] virtual std::string json_without(const std::string& sql,
-                                                   std::span<const std::string> names) const = 0;
-    [[nodiscard]] virtual std::string json_union(const std::string& sql, const std::string& other_sql) const = 0;
-    /// An object that has the member `from` of another as `to`, or NULL.
-    [[nodiscard]] virtual std::string json_renamed(const std::string& sql, const std::string& from,
-                                                   const std::string& to) const = 0;
-};
-
 /// A warehouse's database, as the code that all of them share sees it.
 struct Database {
     Link& link;
     const Dialect& dialect;
     Zone zone;
 
-    /// As either a text column or a time column takes it.
-    [[nodiscard]] std::string instant_text(Instant time) const {
-        return format_time(zone.wall(time)) + format_offset(zone.offset_at(time));
-    }
+    [[nodiscard]] std::string instant_text(Instant time) const { return dialect.instant_text(time, zone); }
     /// Runs those that are not empty in one round trip.
     void execute_all(std::vector<std::string> statements) const;
 };

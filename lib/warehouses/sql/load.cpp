@@ -95,8 +95,7 @@ public:
     }
 
     void append(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) override {
-        if (!bulk_)
-            bulk_.emplace(database_, layout_, encoder(), state_ ? TableAge::Old : TableAge::NewInThisTransaction);
+        if (!bulk_) bulk_.emplace(database_, layout_, encoder(), age());
         bulk_->append(rows, changes, stamp.seq);
     }
 
@@ -108,7 +107,7 @@ public:
         }
         encoder().flush(stage_writer());
         std::vector<std::string> statements = apply_staged(database_, layout_, ops, stamp);
-        statements.push_back(database_.dialect.empty_table(stage));
+        statements.push_back(database_.dialect.empty_temporary(stage_));
         database_.execute_all(std::move(statements));
     }
 
@@ -132,7 +131,7 @@ public:
         }
         encoder().flush(stage_writer());
         const std::int64_t opened = database_.link.execute(open_staged_versions(database_, layout_, stamp));
-        database_.link.execute(database_.dialect.empty_table(stage));
+        database_.link.execute(database_.dialect.empty_temporary(stage_));
         return opened;
     }
 
@@ -150,7 +149,7 @@ public:
     }
     void replace_gaps(std::span<const Gap> gaps) override { sql::replace_gaps(database_, layout_.table, gaps); }
     std::int64_t compact_events(std::int64_t first, std::int64_t last) override {
-        return sql::compact_events(database_.link, layout_.table, first, last);
+        return sql::compact_events(database_, layout_.table, first, last);
     }
 
     std::vector<Warning> warnings() override {
@@ -162,7 +161,7 @@ public:
 
     void commit(const Commit& commit) override {
         finish_tables(commit.state);
-        write_state(database_, commit.state);
+        write_state(database_, commit.state, age());
         if (commit.result) write_run(database_, *commit.result, commit.state.checkpoint.clock.now, commit.state.seq);
         if (commit.schema_changes) write_schema(database_, commit.state, *commit.schema_changes);
         if (commit.gap) write_gap(database_, layout_.table, *commit.gap);
@@ -171,12 +170,14 @@ public:
     }
 
 private:
+    [[nodiscard]] TableAge age() const { return state_ ? TableAge::Old : TableAge::NewInThisTransaction; }
+
     /// A first load leaves them until it is whole, or has to be finished by comparing.
     void require_indexes() {
         if (std::exchange(has_indexes_, true)) return;
         std::vector<std::string> statements;
         for (const IndexDefinition& index : indexes_of(layout_, database_.dialect)) statements.push_back(index.create);
-        database_.execute_all(std::move(statements));
+        database_.link.add_indexes(statements);
     }
 
     RowEncoder& encoder() {
@@ -192,7 +193,8 @@ private:
     RowWriter& stage_writer() {
         if (!stage_writer_) {
             require_indexes();
-            database_.link.execute(create_stage(layout_, database_.dialect));
+            stage_ = stage_table(layout_, database_.dialect);
+            database_.link.execute(database_.dialect.create_temporary(stage_));
             stage_writer_ = database_.link.writer(stage, stage_fields(layout_), TableAge::Old);
         }
         return *stage_writer_;
@@ -216,14 +218,12 @@ private:
 
     void finish_tables(const TableState& state) {
         if (bulk_) bulk_->finish();
-        std::vector<std::string> statements;
-        if (stage_writer_) statements.push_back("DROP TABLE " + stage);
+        if (stage_writer_) database_.link.execute(database_.dialect.drop_temporary(stage_));
         stage_writer_.reset();
         if (!state.checkpoint.loading) require_indexes();
         if (needs_live_index(state) && !(state_ && needs_live_index(*state_))) {
-            statements.push_back(create_live_index(layout_, database_.dialect));
+            database_.link.add_indexes({create_live_index(layout_, database_.dialect)});
         }
-        database_.execute_all(std::move(statements));
     }
 
     bool has_indexes_ = state_ && !state_->checkpoint.loading;
@@ -231,6 +231,7 @@ private:
     std::optional<RowEncoder> encoder_;
     std::optional<Records> records_;
     std::optional<BulkLoad> bulk_;
+    TemporaryTable stage_;
     std::unique_ptr<RowWriter> stage_writer_;
 };
 

@@ -36,13 +36,8 @@ void Records::put(std::span<const Version> versions) {
 }
 
 void Records::drop(Part part, std::span<const Address> addresses) const {
-    const std::string table = database_.dialect.table(table_name(part, layout_));
-    std::vector<std::string> pairs;
-    for (const Address address : addresses) pairs.push_back(fmt::format("({}, {})", address.id, address.key));
-    if (pairs.empty()) return;
-    database_.link.execute(
-        fmt::format("DELETE FROM {} WHERE (_gm_id, _gm_key) IN (SELECT column1, column2 FROM (VALUES {}) AS v)", table,
-                    join(pairs)));
+    if (!addresses.empty())
+        database_.link.execute(database_.dialect.delete_listed(table_name(part, layout_), addresses));
 }
 
 }  // namespace gmsync::sql

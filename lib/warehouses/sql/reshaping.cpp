@@ -26,7 +26,7 @@ std::vector<std::string> object_names(const Layout& layout) {
 
 void require_free_names(const Database& database, const Layout& layout, const std::vector<std::string>& ours) {
     for (const std::string& name : object_names(layout)) {
-        if (std::ranges::count(ours, name) > 0 || !database.link.has_object(name)) continue;
+        if (std::ranges::count(ours, name) > 0 || database.link.reserve(name)) continue;
         throw Error(Fault::Failed,
                     "the warehouse already has something called '{}' that gmsync did not create and will not touch; "
                     "rename it, or use another warehouse or schema",
@@ -36,47 +36,54 @@ void require_free_names(const Database& database, const Layout& layout, const st
 
 std::string definition(Part part, const Column& column, const Dialect& dialect) {
     return fmt::format("{} {}{}", quote_name(name_in(part, column)), dialect.type_name(column.stored),
-                       dialect.inline_comment(column.comment));
+                       dialect.inline_comment(column.comment, Commented::Column));
 }
 
 std::vector<std::string> own_definitions(Part part, const Layout& layout, const Dialect& dialect) {
     const std::vector<Field> fields = part == Part::Rows ? row_fields(layout) + loss_fields(layout) : version_fields();
     std::vector<std::string> definitions;
     for (const Field& field : fields) {
-        std::string type = dialect.type_name(field.type);
+        std::string type = dialect.field_type(field);
         // Rows are addressed by these two, so even one that someone else puts in has to have them.
         if (field.name == "_gm_id" || field.name == "_gm_key") type += " NOT NULL DEFAULT 0";
         if (field.name == "_gm_id" && dialect.has_unique_ids()) type = dialect.serial_type();
         definitions.push_back(field.name + " " + type);
     }
     definitions.push_back("_gm_raw " + dialect.json_type());
+    if (part == Part::Versions) definitions.push_back(dialect.day_column("start_time"));
+    if (part == Part::Rows && layout.is_history()) definitions.push_back(dialect.day_column("_gm_created"));
+    std::erase(definitions, "");
     return definitions;
 }
 
-/// `old` is null for a part that is new.
+/// `old` is null for a part that is new. A column that was not in it may have had its comment in its definition.
 Statements comments(Part part, const Layout* old, const Layout& layout, const Dialect& dialect) {
-    const std::string table = dialect.table(table_name(part, layout));
+    const std::string table = table_name(part, layout);
     Statements statements;
     if (layout.comment != (old != nullptr ? old->comment : "")) {
-        statements.push_back(dialect.comment_on(ObjectKind::Table, table, layout.comment));
+        statements.push_back(dialect.comment_on(table, nullptr, layout.comment));
     }
     for (const ColumnId id : layout.all_columns()) {
         const Column& column = layout.columns[id];
-        if (column.comment == (old != nullptr && id < old->columns.size() ? old->columns[id].comment : "")) continue;
-        statements.push_back(
-            dialect.comment_on(ObjectKind::Column, table + "." + quote_name(name_in(part, column)), column.comment));
+        const bool is_new = old == nullptr || id >= old->columns.size();
+        if (is_new ? column.comment.empty() || !dialect.inline_comment(column.comment, Commented::Column).empty()
+                   : column.comment == old->columns[id].comment) {
+            continue;
+        }
+        const Field field{name_in(part, column), column.stored, true};
+        statements.push_back(dialect.comment_on(table, &field, column.comment));
     }
+    std::erase(statements, "");
     return statements;
 }
 
-Statements create_part(Part part, const Layout& layout, const Dialect& dialect) {
+std::string create_part(Part part, const Layout& layout, const Dialect& dialect) {
     std::vector<std::string> definitions;
     for (const Column& column : layout.columns) definitions.push_back(definition(part, column, dialect));
     append(definitions, own_definitions(part, layout, dialect));
-    Statements statements{fmt::format("CREATE TABLE {} (\n{}  {}\n)", dialect.table(table_name(part, layout)),
-                                      dialect.inline_comment(layout.comment), join(definitions, ",\n  "))};
-    append(statements, comments(part, nullptr, layout, dialect));
-    return statements;
+    return fmt::format("CREATE TABLE {} (\n{}  {}\n){}", dialect.table(table_name(part, layout)),
+                       dialect.inline_comment(layout.comment, Commented::Table), join(definitions, ",\n  "),
+                       dialect.table_options());
 }
 
 /// Closed versions are never filled, so they keep their old value where it is. A gone row is, if it returns.
@@ -99,7 +106,6 @@ Statements extend_part(Part part, const Layout& old, const Layout& layout, const
         statements.push_back(add + definition(part, column, dialect));
         if (column.keepsake_of) statements.push_back(fill_keepsake(part, layout, column, dialect));
     }
-    append(statements, comments(part, &old, layout, dialect));
     return statements;
 }
 
@@ -108,14 +114,25 @@ std::vector<IndexDefinition> without(std::vector<IndexDefinition> indexes, const
     return indexes;
 }
 
+bool needs_altering(Part part, const Layout& old, const Layout& wanted, const Dialect& dialect) {
+    const auto is_retyped = [&](const Column& column) { return dialect.differ(column.stored, column.type); };
+    return !extend_part(part, old, wanted, dialect).empty() || std::ranges::any_of(wanted.columns, is_retyped);
+}
+
 }  // namespace
 
 void create_table(const Database& database, const Layout& layout) {
     require_free_names(database, layout, {});
-    Statements statements;
-    for (const Part part : parts_of(layout)) append(statements, create_part(part, layout, database.dialect));
-    append(statements, replace_views(layout, database.dialect));
-    database.execute_all(std::move(statements));
+    Statements tables;
+    Statements trimmings;
+    for (const Part part : parts_of(layout)) {
+        database.link.will_create(table_name(part, layout));
+        tables.push_back(create_part(part, layout, database.dialect));
+        append(trimmings, comments(part, nullptr, layout, database.dialect));
+    }
+    database.execute_all(std::move(tables));
+    append(trimmings, replace_views(layout, database.dialect));
+    database.link.define(trimmings);
 }
 
 Reshaped grow_table(const Database& database, const Layout& old, const Layout& wanted) {
@@ -124,10 +141,16 @@ Reshaped grow_table(const Database& database, const Layout& old, const Layout& w
     if (wanted == old && std::ranges::none_of(wanted.columns, is_lagging)) return {old};
     require_free_names(database, wanted, object_names(old));
 
+    const auto is_new = [&](Part part) { return part == Part::Versions && old.zipper == ZipperState::None; };
     Statements statements;
     for (const Part part : parts_of(wanted)) {
-        const bool is_new = part == Part::Versions && old.zipper == ZipperState::None;
-        append(statements, is_new ? create_part(part, wanted, dialect) : extend_part(part, old, wanted, dialect));
+        if (is_new(part)) {
+            database.link.will_create(table_name(part, wanted));
+            statements.push_back(create_part(part, wanted, dialect));
+        } else if (needs_altering(part, old, wanted, dialect)) {
+            database.link.will_alter(table_name(part, wanted));
+            append(statements, extend_part(part, old, wanted, dialect));
+        }
     }
     database.execute_all(std::exchange(statements, {}));
 
@@ -135,13 +158,18 @@ Reshaped grow_table(const Database& database, const Layout& old, const Layout& w
     const Statements grants = widen_columns(database, old, grown);
     const auto old_indexes = indexes_of(old, dialect);
     const auto new_indexes = indexes_of(grown.layout, dialect);
-    for (const auto& index : without(old_indexes, new_indexes)) {
-        statements.push_back("DROP INDEX IF EXISTS " + dialect.table(index.name));
+    Statements trimmings;
+    for (const auto& index : without(old_indexes, new_indexes)) trimmings.push_back(index.drop);
+    for (const auto& index : without(new_indexes, old_indexes)) {
+        (is_new(index.part) ? statements : trimmings).push_back(index.create);
     }
-    for (const auto& index : without(new_indexes, old_indexes)) statements.push_back(index.create);
-    if (grown.layout != old) append(statements, replace_views(grown.layout, dialect));
-    append(statements, grants);
     database.execute_all(std::move(statements));
+    for (const Part part : parts_of(wanted)) {
+        append(trimmings, comments(part, is_new(part) ? nullptr : &old, grown.layout, dialect));
+    }
+    if (grown.layout != old) append(trimmings, replace_views(grown.layout, dialect));
+    append(trimmings, grants);
+    database.link.define(trimmings);
     return grown;
 }
 

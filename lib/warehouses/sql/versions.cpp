@@ -34,7 +34,7 @@ void require_one_expression(const std::string& text) {
     char quote = 0;
     int depth = 0;
     for (const char c : text) {
-        if (c == '\'' || c == '"') quote = quote == 0 ? c : quote == c ? '\0' : quote;
+        if (c == '\'' || c == '"' || c == '`') quote = quote == 0 ? c : quote == c ? '\0' : quote;
         if (quote != 0) continue;
         depth += c == '(' ? 1 : c == ')' ? -1 : 0;
         if (c == ';' || depth < 0)
@@ -54,7 +54,10 @@ void scan_versions(const Database& database, const Layout& layout, const Version
         "SELECT {} FROM {} WHERE {}", name_list(own + data_fields(Part::Versions, layout, columns) + raw_field, "t."),
         rows_of(database.dialect, layout.zip_name(), filter.keys), condition_of(database, layout, filter));
     if (filter.order == VersionOrder::ByKey) {
-        select += fmt::format(" ORDER BY {}, t._gm_key, t._gm_key2, t.start_time, t._gm_id", name_list(key, "t."));
+        select += " ORDER BY ";
+        for (const Field& field : key)
+            select += database.dialect.sort_key("t." + quote_name(field.name), field.type) + ", ";
+        select += "t._gm_key, t._gm_key2, t.start_time, t._gm_id";
     }
     database.link.stream(select, [&](Record& row) {
         Version version{.id = row.integer(4),

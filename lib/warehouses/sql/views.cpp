@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "db/quoting.hpp"
-#include "warehouses/sql/columns.hpp"
+#include "warehouses/sql/indexes.hpp"
 
 // In each view the source's columns come last, so that a new one can be added under whatever was built on the view.
 namespace gmsync::sql {
@@ -19,8 +19,8 @@ std::string values(Part from, const Layout& layout) {
 }
 
 std::string rows_by_birthday(const Layout& layout, const Dialect& dialect) {
-    return fmt::format("SELECT {} AS dt, CAST('c' AS text) AS _gm_op, {}\nFROM {} AS t",
-                       dialect.day_of("t._gm_created"), values(Part::Rows, layout), dialect.table(layout.name));
+    return fmt::format("SELECT {} AS dt, {} AS _gm_op, {}\nFROM {} AS t", indexed_day("_gm_created", dialect),
+                       dialect.as_text("'c'"), values(Part::Rows, layout), dialect.table(layout.name));
 }
 
 std::string versions_of_its_key(const Layout& layout, const Dialect& dialect) {
@@ -31,7 +31,7 @@ std::string versions_of_its_key(const Layout& layout, const Dialect& dialect) {
 
 std::string daily_op(const Layout& layout, const Dialect& dialect) {
     return fmt::format("CASE WHEN EXISTS ({1} AND o.start_time < {0} AND o.end_time >= {0}) THEN 'u' ELSE 'c' END",
-                       dialect.day_of("t.start_time"), versions_of_its_key(layout, dialect));
+                       indexed_day("start_time", dialect), versions_of_its_key(layout, dialect));
 }
 
 std::string is_last_of_its_day(const Layout& layout, const Dialect& dialect) {
@@ -39,25 +39,25 @@ std::string is_last_of_its_day(const Layout& layout, const Dialect& dialect) {
     const std::string is_whole_day =
         layout.horizon ? " AND t.start_time >= " + dialect.boundary(start_of_day(*layout.horizon) + one_day) : "";
     return fmt::format("NOT EXISTS ({} AND o.start_time > t.start_time AND o.start_time < {}){}",
-                       versions_of_its_key(layout, dialect), dialect.day_after(dialect.day_of("t.start_time")),
+                       versions_of_its_key(layout, dialect), dialect.day_after(indexed_day("start_time", dialect)),
                        is_whole_day);
 }
 
 std::string last_versions_of_the_day(const Layout& layout, const Dialect& dialect) {
-    return fmt::format("SELECT {} AS dt,\n  CAST({} AS text) AS _gm_op,\n  {}\nFROM {} AS t\nWHERE {}",
-                       dialect.day_of("t.start_time"), daily_op(layout, dialect), values(Part::Versions, layout),
-                       dialect.table(layout.zip_name()), is_last_of_its_day(layout, dialect));
+    return fmt::format("SELECT {} AS dt,\n  {} AS _gm_op,\n  {}\nFROM {} AS t\nWHERE {}",
+                       indexed_day("start_time", dialect), dialect.as_text(daily_op(layout, dialect)),
+                       values(Part::Versions, layout), dialect.table(layout.zip_name()),
+                       is_last_of_its_day(layout, dialect));
 }
 
 std::string versions_as_each_day_ended(const Layout& layout, const Dialect& dialect) {
+    const std::string days = dialect.with_days(
+        fmt::format("SELECT first_day, last_day FROM {} WHERE table_name = {} AND first_day <= last_day",
+                    dialect.table("_gm_tables"), quote_text(layout.table)));
     return fmt::format(
-        "WITH RECURSIVE _gm_days(dt, last_day) AS (\n"
-        "  SELECT first_day, last_day FROM {0} WHERE table_name = {1} AND first_day <= last_day\n"
-        "  UNION ALL SELECT {2}, d.last_day FROM _gm_days AS d WHERE d.dt < d.last_day)\n"
-        "SELECT d.dt AS dt, {3}\nFROM _gm_days AS d CROSS JOIN {4} AS t\n"
-        "WHERE t.start_time < {2} AND t.end_time >= {2}",
-        dialect.table("_gm_tables"), quote_text(layout.table), dialect.day_after("d.dt"),
-        values(Part::Versions, layout), dialect.table(layout.zip_name()));
+        "{0}\nSELECT d.dt AS dt, {1}\nFROM _gm_days AS d CROSS JOIN {2} AS t\n"
+        "WHERE t.start_time < {3} AND t.end_time >= {3}",
+        days, values(Part::Versions, layout), dialect.table(layout.zip_name()), dialect.day_after("d.dt"));
 }
 
 }  // namespace
@@ -83,7 +83,7 @@ std::vector<std::string> replace_views(const Layout& layout, const Dialect& dial
 }
 
 std::string is_among(const DailyChanges& changes, const Layout& layout, const Dialect& dialect) {
-    return fmt::format("{} = '{}' AND {} = '{}' AND {}", dialect.day_of("t.start_time"), format_date(changes.day),
+    return fmt::format("{} = '{}' AND {} = '{}' AND {}", indexed_day("start_time", dialect), format_date(changes.day),
                        daily_op(layout, dialect), name_of(changes.op), is_last_of_its_day(layout, dialect));
 }
 

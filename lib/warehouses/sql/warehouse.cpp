@@ -128,14 +128,14 @@ public:
     }
 
     void prepare_export(const Layout& layout, Duration lock_wait) override {
-        const Database bound = database();
+        Link& link = database().link;
         std::vector<std::string> statements;
         for (const IndexDefinition& index : export_indexes(layout, dialect_)) {
-            if (!link_->has_object(index.name)) statements.push_back(index.create);
+            if (!link.has_index(index.name, table_name(index.part, layout))) statements.push_back(index.create);
         }
         if (statements.empty()) return;
-        Transaction transaction(*link_, layout.table, lock_wait);
-        bound.execute_all(std::move(statements));
+        Transaction transaction(link, layout.table, lock_wait);
+        link.add_indexes(statements);
         transaction.commit();
     }
 

@@ -31,12 +31,15 @@ std::vector<Original> next_originals(const Database& database, const std::string
 void refit(const Database& database, Part part, const Layout& layout, const Column& column, ColumnType was) {
     const Dialect& dialect = database.dialect;
     const std::string table = dialect.table(table_name(part, layout));
+    const std::string name = quote_name(name_in(part, column));
+    const TemporaryTable temporary{
+        "_gm_refit", {"k bigint", "id bigint", "v " + dialect.type_name(column.stored), "raw " + dialect.json_type()}};
     for (auto page = next_originals(database, table, nullptr); !page.empty();
          page = next_originals(database, table, &page.back())) {
-        database.link.execute(fmt::format("CREATE TEMP TABLE _gm_refit (k bigint, id bigint, v {}, raw {})",
-                                          dialect.type_name(column.stored), dialect.json_type()));
+        database.link.execute(dialect.create_temporary(temporary));
         auto out = database.link.writer(
-            "_gm_refit", {{"k", bigint}, {"id", bigint}, {"v", column.stored}, {"raw", plain_text}}, TableAge::Old);
+            temporary.name, {{"k", bigint}, {"id", bigint}, {"v", column.stored, true}, {"raw", plain_text}},
+            TableAge::Old);
         std::deque<std::string> kept;
         for (Original& original : page) {
             const auto found = original.raw.find(column.name);
@@ -55,29 +58,28 @@ void refit(const Database& database, Part part, const Layout& layout, const Colu
         }
         out->flush();
         out.reset();
-        database.link.execute(
-            fmt::format("UPDATE {0} AS t SET {1} = COALESCE(s.v, t.{1}), _gm_raw = s.raw FROM _gm_refit AS s "
-                        "WHERE t._gm_key = s.k AND t._gm_id = s.id; DROP TABLE _gm_refit",
-                        table, quote_name(name_in(part, column))));
+        database.execute_all({dialect.update_from(table_name(part, layout), "t",
+                                                  {{name, "COALESCE(s.v, t." + name + ")"}, {"_gm_raw", "s.raw"}},
+                                                  temporary.name + " AS s", "t._gm_key = s.k AND t._gm_id = s.id"),
+                              dialect.drop_temporary(temporary)});
     }
 }
 
 /// Returns what was in the way, if anything was; then nothing has changed.
 std::optional<Error> try_widening(const Database& database, const Layout& old, const Layout& layout,
                                   const Column& column, std::vector<std::string>& grants) {
-    database.link.execute("SAVEPOINT widening");
     try {
-        const std::vector<std::string> lost = database.link.drop_views(view_names(old));
-        for (const Part part : parts_of(layout)) {
-            database.link.change_type(table_name(part, layout), name_in(part, column), column.stored, column.type);
-        }
-        grants.insert(grants.end(), lost.begin(), lost.end());
+        database.link.attempt([&] {
+            const std::vector<std::string> lost = database.link.drop_views(view_names(old));
+            for (const Part part : parts_of(layout)) {
+                database.link.change_type(table_name(part, layout), name_in(part, column), column.stored, column.type);
+            }
+            grants.insert(grants.end(), lost.begin(), lost.end());
+        });
     } catch (const Error& error) {
         if (error.fault() != Fault::Blocked) throw;
-        database.link.execute("ROLLBACK TO SAVEPOINT widening; RELEASE SAVEPOINT widening");
         return error;
     }
-    database.link.execute("RELEASE SAVEPOINT widening");
     return std::nullopt;
 }
 

@@ -33,12 +33,12 @@ public:
         return !is_stored_as_number(to) && (from.kind != to.kind || from.scale != to.scale);
     }
 
-    [[nodiscard]] std::string inline_comment(const std::string& text) const override {
+    [[nodiscard]] std::string inline_comment(const std::string& text, sql::Commented /*what*/) const override {
         if (text.empty()) return "";
         // Without double quotes, a column's definition can be found by its quoted name.
         return " /* " + replace_all(replace_all(text.substr(0, text.find('\0')), "*/", "* /"), "\"", "'") + " */";
     }
-    [[nodiscard]] std::string comment_on(sql::ObjectKind /*kind*/, const std::string& /*sql*/,
+    [[nodiscard]] std::string comment_on(const std::string& /*name*/, const sql::Field* /*column*/,
                                          const std::string& /*text*/) const override {
         return "";
     }
@@ -50,7 +50,9 @@ public:
         return "(" + sql::name_list(key.first(std::min(key.size(), sql::most_index_columns))) + ")";
     }
     [[nodiscard]] std::string remove_doubles(const std::string& /*name*/) const override { return ""; }
-    [[nodiscard]] std::string empty_table(const std::string& sql) const override { return "DELETE FROM " + sql; }
+    [[nodiscard]] std::string empty_temporary(const sql::TemporaryTable& temporary) const override {
+        return "DELETE FROM " + temporary.name;
+    }
 
     [[nodiscard]] std::optional<std::string> literal(ColumnType type, const std::string& value,
                                                      const Zone& zone) const override {

@@ -1,0 +1,1 @@
+gmsync_library(warehouse_mysql PUBLIC gmsync_ports PRIVATE gmsync_warehouse_sql gmsync_db_mysql PkgConfig::mariadb nlohmann_json::nlohmann_json)

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "warehouses/mysql/session.hpp"
+#include "warehouses/sql/link.hpp"
+
+namespace gmsync::mysql_warehouse {
+
+/// Takes several statements that each commit, so the table has to be a draft.
+void change_column_type(Session& session, const sql::Database& database, const std::string& table,
+                        const std::string& column, ColumnType from, ColumnType to);
+
+}  // namespace gmsync::mysql_warehouse

@@ -1,0 +1,214 @@
+#include "warehouses/mysql/session.hpp"
+
+#include <mysqld_error.h>
+
+#include <algorithm>
+
+#include "db/quoting.hpp"
+
+namespace gmsync::mysql_warehouse {
+namespace {
+
+// The optimizer's limits and materialization would each make it read a whole table for a batch.
+constexpr std::string_view warehouse_settings =
+    "SET sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION', "
+    "sql_notes = 1, sql_safe_updates = 0, sql_auto_is_null = 0, completion_type = 0, sort_buffer_size = 8388608, "
+    "optimizer_switch = 'materialization=off' /*!80000 , range_optimizer_max_mem_size = 0 */"
+    " /*M! , in_predicate_conversion_threshold = 0 */; "
+    "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED";
+
+/// These are the first with JSON_TABLE, invisible columns and a RENAME TABLE that survives a crash.
+void require_recent(const std::string& version, bool is_mariadb, const std::string& address) {
+    std::vector<int> numbers;
+    for (const std::string& part : split(version.substr(0, version.find('-')), '.')) {
+        numbers.push_back(parse_number<int>(part).value_or(0));
+    }
+    if (numbers >= (is_mariadb ? std::vector{10, 6} : std::vector{8, 0, 23})) return;
+    throw Error(Fault::Usage,
+                "{} is version {}, and a warehouse needs MySQL 8.0.23 or MariaDB 10.6 at least; name a newer server, "
+                "or a postgresql:// or sqlite: warehouse",
+                address, version);
+}
+
+/// Puts in the parameters.
+std::string filled(const TextQuery& query) {
+    std::string sql;
+    std::string_view rest = query.sql;
+    for (std::size_t i = 0; i < query.parameters.size(); ++i) {
+        const std::string place = fmt::format(":{}", i + 1);
+        const std::size_t at = rest.find(place);
+        sql.append(rest.substr(0, at)).append(query.parameters[i] ? quote_text(*query.parameters[i]) : "NULL");
+        rest = rest.substr(at + place.size());
+    }
+    return sql.append(rest);
+}
+
+}  // namespace
+
+Session::Session(MysqlEndpoint endpoint, SqlTrace trace) : endpoint_(std::move(endpoint)), trace_(std::move(trace)) {
+    // The server is silent for as long as it takes to build an index.
+    if (!endpoint_.read_timeout) endpoint_.read_timeout = one_day;
+}
+
+mysql::Connection& Session::connection() {
+    if (is_open()) return *connection_;
+    if (is_held_) throw Error(Fault::Transient, "the connection to {} was cut; run again", address());
+    if (endpoint_.database.empty()) {
+        throw Error(Fault::Usage, "the warehouse URL names no database; end it with one, as in mysql://user@host/ods");
+    }
+    connection_ = std::make_unique<mysql::Connection>(endpoint_, trace_, mysql::Role::Warehouse);
+    has_database_ = false;
+    locks_.clear();
+    try {
+        prepare();
+    } catch (const Error&) {
+        close();
+        throw;
+    }
+    return *connection_;
+}
+
+void Session::prepare() {
+    const std::vector<std::string> server = connection_->query("SELECT VERSION(), @@max_allowed_packet").at(0).at(0);
+    const bool is_mariadb = server[0].find("MariaDB") != std::string::npos;
+    require_recent(server[0], is_mariadb, address());
+    collation_ = is_mariadb ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin";
+    constexpr std::size_t packet_head = 16;
+    longest_statement_ = parse_number<std::size_t>(server[1]).value() - packet_head;
+    execute(fmt::format("SET NAMES utf8mb4 COLLATE {}; {}", collation_, warehouse_settings));
+    try {
+        // InnoDB then refuses only a row that is too long, and not a table whose rows could be.
+        execute("SET innodb_strict_mode = OFF");
+    } catch (const Error&) {
+        if (last_error() != ER_SPECIFIC_ACCESS_DENIED_ERROR) throw;
+    }
+    has_database();
+}
+
+bool Session::has_database() {
+    connection();
+    if (has_database_) return true;
+    try {
+        execute("USE " + quote_name(endpoint_.database));
+    } catch (const Error&) {
+        if (last_error() != ER_BAD_DB_ERROR) throw;
+        return false;
+    }
+    return has_database_ = true;
+}
+
+void Session::create_database() {
+    if (has_database()) return;
+    execute(fmt::format("CREATE DATABASE IF NOT EXISTS {} CHARACTER SET utf8mb4", quote_name(endpoint_.database)));
+    has_database();
+}
+
+std::vector<std::string> Session::objects() {
+    std::vector<std::string> names;
+    for (auto& row : rows("SHOW TABLES")) names.push_back(std::move(row[0]));
+    return names;
+}
+
+Error Session::explained(const Error& error) const {
+    const auto advise = [&](std::string_view advice) { return Error(Fault::Failed, "{}; {}", error.what(), advice); };
+    switch (last_error()) {
+    case ER_DBACCESS_DENIED_ERROR:
+    case ER_TABLEACCESS_DENIED_ERROR:
+    case ER_COLUMNACCESS_DENIED_ERROR:
+        return advise(fmt::format("GRANT ALL ON {}.* to this account", mysql::quote_name(endpoint_.database)));
+    case ER_TOO_BIG_ROWSIZE:
+    case ER_TOO_MANY_FIELDS:
+        return advise("InnoDB holds no table this wide: \"exclude\" some columns in its descriptor");
+    case ER_BINLOG_STMT_MODE_AND_ROW_ENGINE: return advise("set the server's binlog_format to ROW or MIXED");
+    case ER_OPTION_PREVENTS_STATEMENT: return advise("name a server that takes writes");
+    case ER_RECORD_FILE_FULL: return advise("free some space on the server, and run again");
+    case ER_LOCK_WAIT_TIMEOUT:
+        return {Fault::Locked,
+                "another session's transaction holds a table of {} for too long; end it, or raise --lock-wait",
+                address()};
+    default: return error;
+    }
+}
+
+mysql::Written Session::execute(std::string_view statements, std::string_view shown) {
+    mysql::Connection& open = connection();
+    // The server would just hang up.
+    if (statements.size() > longest_statement_) {
+        throw Error(Fault::Failed,
+                    "a value needs a statement of {} bytes, and {} takes {} at most; raise max_allowed_packet there",
+                    with_commas(std::ssize(statements)), address(),
+                    with_commas(static_cast<std::int64_t>(longest_statement_)));
+    }
+    try {
+        return open.execute(statements, shown);
+    } catch (const Error& error) {
+        throw explained(error);
+    }
+}
+
+void Session::stream(const std::string& select, const std::function<void(std::span<const Cell>)>& visit) {
+    mysql::Connection& open = connection();
+    try {
+        open.stream(select, visit);
+    } catch (const Error& error) {
+        // What `visit` throws closes the connection, and is none of the server's errors.
+        if (!is_open()) throw;
+        throw explained(error);
+    }
+}
+
+mysql::Result Session::rows(const std::string& select) {
+    mysql::Result found;
+    stream(select, [&](std::span<const Cell> cells) {
+        auto& row = found.emplace_back();
+        for (const Cell cell : cells) row.emplace_back(cell.value_or(""));
+    });
+    return found;
+}
+
+std::vector<TextRow> Session::query(const TextQuery& query) {
+    std::vector<TextRow> found;
+    if (query.columns == 0) {
+        execute(filled(query), query.sql);
+    } else {
+        stream(filled(query), [&](std::span<const Cell> cells) { found.emplace_back(cells.begin(), cells.end()); });
+    }
+    return found;
+}
+
+std::string Session::lock_key(const std::string& name) const {
+    // A lock is the whole server's, and its name has 64 characters at most.
+    return fmt::format("CONCAT('gmsync ', SHA2({}, 224))",
+                       quote_text(quote_name(fold_case(endpoint_.database)) + name));
+}
+
+bool Session::get_lock(const std::string& name, Duration wait) {
+    const auto seconds = std::chrono::ceil<std::chrono::seconds>(std::min(wait, 365 * one_day)).count();
+    return rows(fmt::format("SELECT GET_LOCK({}, {})", lock_key(name), seconds)).at(0).at(0) == "1";
+}
+
+bool Session::lock(const std::string& name, Duration wait) {
+    if (std::ranges::count(locks_, name) > 0 && is_open()) return true;
+    if (!get_lock(name, wait)) return false;
+    locks_.push_back(name);
+    return true;
+}
+
+void Session::unlock(const std::string& name) {
+    execute("DO RELEASE_LOCK(" + lock_key(name) + ")");
+    std::erase(locks_, name);
+}
+
+void Session::unlock_all() {
+    while (!locks_.empty()) unlock(std::string(locks_.back()));
+}
+
+bool Session::claim(const std::string& name) {
+    return get_lock("claim " + name, Duration(0));
+}
+
+bool Session::is_claimed_by_another(const std::string& name) {
+    return rows("SELECT IS_USED_LOCK(" + lock_key("claim " + name) + ") <> CONNECTION_ID()").at(0).at(0) == "1";
+}
+
+}  // namespace gmsync::mysql_warehouse

@@ -1,0 +1,218 @@
+#include "warehouses/mysql/warehouse.hpp"
+
+#include <algorithm>
+
+#include "db/quoting.hpp"
+#include "warehouses/mysql/dialect.hpp"
+#include "warehouses/mysql/retyping.hpp"
+#include "warehouses/mysql/row_writer.hpp"
+#include "warehouses/mysql/snapshot_guard.hpp"
+#include "warehouses/sql/warehouse.hpp"
+
+namespace gmsync::mysql_warehouse {
+namespace {
+
+class TextRecord final : public sql::Record {
+public:
+    void show(std::span<const Cell> cells) { cells_ = cells; }
+
+    std::int64_t integer(std::size_t column) override {
+        return parse_number<std::int64_t>(cells_[column].value_or("")).value_or(0);
+    }
+    Cell value(std::size_t column, ColumnType stored) override {
+        return cells_[column] ? canonical(stored, *cells_[column], scratch_) : cells_[column];
+    }
+
+private:
+    std::span<const Cell> cells_;
+    std::string scratch_;
+};
+
+/// For analysts' locks, which is never made very short.
+std::string set_lock_wait(Duration wait) {
+    const auto seconds = std::chrono::ceil<std::chrono::seconds>(std::min(wait, 365 * one_day)).count();
+    return fmt::format("SET lock_wait_timeout = {0}, innodb_lock_wait_timeout = {0}",
+                       std::max<std::int64_t>(seconds, 5));
+}
+
+class MysqlLink final : public sql::Link {
+public:
+    MysqlLink(MysqlEndpoint endpoint, SqlTrace trace) : session_(std::move(endpoint), std::move(trace)) {}
+
+    [[nodiscard]] const sql::Dialect& dialect() const { return *dialect_; }
+    [[nodiscard]] std::string address() const override { return session_.address(); }
+
+    bool exists() override { return session_.has_database(); }
+    void create() override { session_.create_database(); }
+    bool has_object(const std::string& name) override {
+        return std::ranges::any_of(session_.objects(),
+                                   [&](const std::string& other) { return same_name(other, name); });
+    }
+    bool has_any_object() override { return !drafts_.lasting_objects().empty(); }
+    bool has_index(const std::string& index, const std::string& table) override {
+        return !session_
+                    .query({"SELECT 1 FROM information_schema.statistics WHERE table_schema = DATABASE() AND "
+                            "table_name = :1 AND index_name = :2",
+                            {table, index},
+                            1})
+                    .empty();
+    }
+    void use_zone(const Zone& zone) override { zone_ = zone; }
+
+    bool begin_write(const std::string& lock, Duration wait) override {
+        wait_ = wait;
+        if (!session_.lock(owner_lock(lock), wait)) return false;
+        start(Mode::Unwritten, [&] {
+            session_.execute(set_lock_wait(wait));
+            drafts_.begin(lock, wait);
+            // Unlike START TRANSACTION, this still holds after DDL on a draft has committed.
+            session_.execute("SET autocommit = 0");
+        });
+        return true;
+    }
+
+    void begin_read() override {
+        session_.has_database();
+        start(Mode::Reading, [&] { guard_.begin(); });
+    }
+
+    void commit() override {
+        drafts_.prepare_commit();
+        session_.execute("COMMIT; SET autocommit = 1");
+        drafts_.finish_commit();
+        session_.unlock_all();
+        end();
+    }
+
+    void rollback() noexcept override {
+        try {
+            session_.execute("ROLLBACK; SET autocommit = 1");
+            drafts_.discard();
+            session_.unlock_all();
+        } catch (const std::exception&) {
+            // The server then rolls back, and frees the locks.
+            session_.close();
+        }
+        end();
+    }
+
+    std::int64_t execute(const std::string& statements) override {
+        note_writing();
+        return session_.execute(statements).rows;
+    }
+    std::vector<TextRow> query(const TextQuery& query) override {
+        if (query.columns == 0) note_writing();
+        if (mode_ != Mode::Reading) return session_.query(query);
+        std::vector<TextRow> rows;
+        guard_.watch(query.sql, [&] { rows = session_.query(query); });
+        return rows;
+    }
+
+    void stream(const std::string& select, const std::function<void(sql::Record&)>& visit) override {
+        TextRecord record;
+        const auto read = [&] {
+            session_.stream(select, [&](std::span<const Cell> cells) {
+                record.show(cells);
+                visit(record);
+            });
+        };
+        if (mode_ != Mode::Reading) return read();
+        guard_.watch(select, read);
+    }
+
+    std::unique_ptr<sql::RowWriter> writer(const std::string& table, std::vector<sql::Field> fields,
+                                           sql::TableAge /*age*/) override {
+        note_writing();
+        return make_row_writer(session_, table, std::move(fields));
+    }
+
+    /// A draft does not take its name, so a lock has to.
+    bool reserve(const std::string& name) override {
+        const auto is_this = [&](const std::vector<std::string>& row) { return same_name(row[1], name); };
+        if (!drafts_.is_making()) {
+            if (!session_.lock("name " + fold_case(name), wait_) ||
+                std::ranges::any_of(unpublished_tables(session_), is_this)) {
+                throw Error(Fault::Transient, "another run is making something called '{}'; run again", name);
+            }
+        }
+        return !has_object(name);
+    }
+    void will_create(const std::string& table) override {
+        require_nothing_to_commit();
+        drafts_.add_new(table);
+    }
+    void will_alter(const std::string& table) override {
+        require_nothing_to_commit();
+        drafts_.add_copy(table);
+    }
+    void define(const std::vector<std::string>& statements) override { drafts_.put_off(statements); }
+    void add_indexes(const std::vector<std::string>& statements) override {
+        if (mode_ == Mode::Written) return define(statements);
+        for (const std::string& statement : statements) run_repeatable(session_, statement);
+    }
+    /// Nothing that others built blocks a change to a draft.
+    void attempt(const std::function<void()>& change) override { change(); }
+
+    std::vector<std::string> drop_views(std::span<const std::string> /*views*/) override { return {}; }
+    void change_type(const std::string& table, const std::string& column, ColumnType from, ColumnType to) override {
+        change_column_type(session_, {*this, *dialect_, zone_}, table, column, from, to);
+    }
+
+    void scrub(std::span<const std::string> tables, Duration wait) override {
+        session_.execute(set_lock_wait(wait));
+        for (const std::string& table : tables) session_.execute("ALTER TABLE " + quote_name(table) + " FORCE");
+    }
+
+    bool claim(const std::string& name) override { return session_.claim(name); }
+    bool is_claimed(const std::string& name) override { return session_.is_claimed_by_another(name); }
+
+private:
+    enum class Mode { Idle, Reading, Unwritten, Written };
+
+    void start(Mode mode, const std::function<void()>& begin) {
+        session_.hold(true);
+        mode_ = mode;
+        try {
+            begin();
+        } catch (const Error&) {
+            rollback();
+            throw;
+        }
+    }
+
+    void end() noexcept {
+        session_.hold(false);
+        drafts_.forget();
+        mode_ = Mode::Idle;
+    }
+
+    void note_writing() {
+        if (mode_ == Mode::Unwritten) mode_ = Mode::Written;
+    }
+
+    void require_nothing_to_commit() const {
+        if (mode_ == Mode::Unwritten || drafts_.is_making()) return;
+        throw Error(Fault::Failed, "a table's columns cannot change after rows were written; this is a bug in gmsync");
+    }
+
+    Session session_;
+    Drafts drafts_{session_};
+    SnapshotGuard guard_{session_};
+    std::unique_ptr<sql::Dialect> dialect_ = make_dialect(session_, drafts_);
+    Zone zone_;
+    Mode mode_ = Mode::Idle;
+    Duration wait_{0};
+};
+
+}  // namespace
+}  // namespace gmsync::mysql_warehouse
+
+namespace gmsync {
+
+std::unique_ptr<Warehouse> make_warehouse(const MysqlEndpoint& endpoint, SqlTrace trace) {
+    auto link = std::make_unique<mysql_warehouse::MysqlLink>(endpoint, std::move(trace));
+    const sql::Dialect& dialect = link->dialect();
+    return sql::make_warehouse(std::move(link), dialect);
+}
+
+}  // namespace gmsync
