@@ -14,6 +14,7 @@ set(GMSYNC_TEST_MYSQL_SERVERS "" CACHE STRING "MySQL servers to run the scenario
 set(on_one_server bad_input choosing_tables made_up_events mass_deletes output repair settings sqlite_source status
                   zipper_merge zipper_model zipper_questions zipper_recipes zipper_views)
 list(TRANSFORM on_one_server APPEND _test)
+set(on_mysql_warehouse mysql_warehouse_test)
 
 # Makes folder NAME the executable NAME_tests. With PRODUCT libraries it tests those; without, the gmsync binary.
 # Each file is one ctest test: files run side by side, and each starts its servers once.
@@ -39,24 +40,32 @@ function(gmsync_tests name)
         if(stem IN_LIST on_one_server)
             continue()
         endif()
-        # On MariaDB a scenario runs into every warehouse; the other servers take turns.
-        set(warehouses sqlite postgres)
+        # Each MySQL takes one kind of warehouse, and MariaDB the rest. 5.7 is too old to be a warehouse itself.
+        set(warehouses sqlite postgres mysql)
         foreach(server IN LISTS with_SERVERS)
-            list(POP_FRONT warehouses warehouse)
-            list(APPEND warehouses ${warehouse})
             string(REGEX MATCH "^([^=]+)=(.+)$" parts ${server})
+            set(warehouse mysql)
+            if(CMAKE_MATCH_1 VERSION_LESS 8)
+                set(warehouse sqlite)
+            endif()
+            if(stem IN_LIST on_mysql_warehouse AND NOT warehouse STREQUAL mysql)
+                continue()
+            endif()
+            list(REMOVE_ITEM warehouses ${warehouse})
             add_test(NAME mysql-${CMAKE_MATCH_1}/${stem} COMMAND ${command})
             set_tests_properties(mysql-${CMAKE_MATCH_1}/${stem} PROPERTIES
                 LABELS mysql-${CMAKE_MATCH_1} TIMEOUT 900
                 ENVIRONMENT "GMSYNC_TEST_MYSQLD=${CMAKE_MATCH_2};GMSYNC_TEST_WAREHOUSE=${warehouse}")
         endforeach()
+        list(JOIN warehouses "," warehouses)
+        set_tests_properties(${name}/${stem} PROPERTIES ENVIRONMENT GMSYNC_TEST_WAREHOUSE=${warehouses})
     endforeach()
 endfunction()
 
 gmsync_tests(unit LIBRARIES rapidcheck PRODUCT model policy engine config report)
 gmsync_tests(contract LIBRARIES test_support rapidcheck
              PRODUCT engine config source_mysql source_odbc source_postgres source_sqlite
-                     warehouse_postgres warehouse_sqlite)
+                     warehouse_mysql warehouse_postgres warehouse_sqlite)
 gmsync_tests(binlog LIBRARIES test_support PRODUCT source_mysql config SERVERS ${GMSYNC_TEST_MYSQL_SERVERS})
 gmsync_tests(scenario LIBRARIES test_support SERVERS ${GMSYNC_TEST_MYSQL_SERVERS})
 gmsync_tests(archive LIBRARIES test_support PkgConfig::rdkafka)

@@ -54,8 +54,8 @@ TEST_CASE_METHOD(Site, "backfill reads a backup of an older schema, and never an
     sync();
 
     CHECK(backfill(*this, *backup).at("added") == 1);
-    CHECK(warehouse.rows(
-              "SELECT old, added, code, _gm_raw ->> 'code' FROM job WHERE seen = '2026-01-01 08:00:00+08:00'") ==
+    CHECK(warehouse.rows(fmt::format("SELECT old, added, code, {} FROM job WHERE seen = '2026-01-01 08:00:00{}'",
+                                     original("code"), on_mysql() ? "" : "+08:00")) ==
           Rows{{"kept", null, null, "abc"}});
     CHECK_FALSE(warehouse_holds("hunter2"));
     expect_idle("job", {"--full"});

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "archive/kept_site.hpp"
 #include "scenario/topics.hpp"
 #include "support/mirror.hpp"
@@ -6,13 +8,26 @@ using namespace support;
 
 namespace {
 
+/// Each kind is thus copied from and to.
 Engine other_than(const Database& warehouse) {
-    return warehouse.engine() == Engine::Sqlite ? Engine::Postgres : Engine::Sqlite;
+    if (warehouse.engine() == Engine::Sqlite) return Engine::Postgres;
+    return warehouse.engine() == Engine::Postgres ? Engine::MysqlWarehouse : Engine::Sqlite;
+}
+
+/// The spaces in JSON depend on who wrote it last.
+Rows contents_of(Database& warehouse, const std::string& table) {
+    Rows rows = warehouse.contents(table);
+    for (Row& row : rows) {
+        for (Cell& cell : row) {
+            if (cell && cell->starts_with("{\"")) cell = json::parse(*cell).dump();
+        }
+    }
+    return rows;
 }
 
 }  // namespace
 
-TEST_CASE_METHOD(Site, "a copy to the other engine and back holds every value, name and record as it was") {
+TEST_CASE_METHOD(Site, "a copy to another engine and back holds every value, name and record as it was") {
     const std::string long_name(64, 'c');
     source.run(fmt::format(R"(CREATE TABLE odd (id INT PRIMARY KEY, d DATETIME, t TEXT, f DOUBLE, n DECIMAL(65,30),
         u BIGINT UNSIGNED, b BLOB, s TIMESTAMP(3) NULL, span TIME(1), dt INT, {} INT, lost TEXT);
@@ -34,7 +49,7 @@ TEST_CASE_METHOD(Site, "a copy to the other engine and back holds every value, n
     upkeep(*this, {"copy", "--warehouse", there->url(), "--to", back->url()});
     for (const std::string table : {"odd", "odd_zip", "odd_di", "odd_df", "_gm_runs", "_gm_events", "_gm_bookmarks"}) {
         CAPTURE(table);
-        CHECK(back->contents(table) == warehouse.contents(table));
+        CHECK(contents_of(*back, table) == contents_of(warehouse, table));
     }
     CHECK(events_of(*this, "odd", {"--warehouse", there->url()}) == events_of(*this, "odd"));
 
@@ -77,7 +92,11 @@ TEST_CASE_METHOD(Site, "a copy that is killed leaves nothing, and runs again in 
         kill_after(life, run);
         const Outcome outcome = run.wait();
         CHECK(outcome.peak_rss_bytes < std::int64_t{128} << 20);
-        if (!there->tables().empty()) break;
+        // MySQL is left with unfinished tables of gmsync's own, which the next copy drops.
+        const Strings tables = there->tables();
+        if (std::ranges::count(tables, "_gm_meta") > 0) break;
+        for (const std::string& table : tables)
+            CHECK((there->engine() == Engine::MysqlWarehouse && table.starts_with("_gm_")));
         REQUIRE(outcome.exit_code == 128 + SIGKILL);
     }
     CHECK(there->count("bulk") == 5000);

@@ -86,9 +86,10 @@ struct WarehouseContract : OnEachWarehouse {
 
     /// Each with the days on which it starts and ends.
     Rows versions(const std::string& columns = "id, title") {
-        return database->rows("SELECT " + columns +
-                              ", substr(CAST(start_time AS text), 6, 5), substr(CAST(end_time AS text), 6, 5), dp "
-                              "FROM card_zip ORDER BY id, start_time");
+        return database->rows(
+            "SELECT " + columns +
+            ", substr(CAST(start_time AS char(30)), 6, 5), substr(CAST(end_time AS char(30)), 6, 5), dp "
+            "FROM card_zip ORDER BY id, start_time");
     }
 
     std::unique_ptr<Warehouse> warehouse = connect();
@@ -254,6 +255,8 @@ TEST_CASE_METHOD(WarehouseContract, "a fill opens no version, and a reprinted ro
 }
 
 TEST_CASE_METHOD(WarehouseContract, "a dropped column's original outlasts updates, and moves to its keepsake") {
+    state.layout.columns[0].name = "编号 \"\\";
+    state.layout.columns[1].name = "标题.'*";
     load_cards();
     const std::string odd = "\xff\0"s;
     commit({{"n/a", odd}}, {change(Op::Update, 1, "2026-03-02", 4)});
@@ -361,7 +364,10 @@ TEST_CASE_METHOD(WarehouseContract, "a run is recorded with its gap, and a failu
     begin()->commit({.state = state, .result = TableResult{.table = "card", .counts = {.read = 5}}, .gap = gap});
     CHECK(database->rows("SELECT table_name, status, rows_read, error FROM _gm_runs ORDER BY run_id") ==
           Rows{{"page", "failed", "0", "it's \uFFFD gone"}, {"card", "ok", "5", null}});
-    CHECK_THAT(database->value("SELECT gap_start FROM _gm_gaps"), Catch::StartsWith("2026-03-01 08:00:00+08"));
+    const bool is_in_utc = database->engine() == Engine::MysqlWarehouse;
+    CHECK_THAT(database->value("SELECT gap_start FROM _gm_gaps"),
+               Catch::StartsWith(is_in_utc ? "2026-03-01 00:00:00" : "2026-03-01 08:00:00+08"));
+    CHECK(warehouse->read("card")->gaps().at(0).start == gap.start);
 }
 
 TEST_CASE_METHOD(WarehouseContract, "whole rows and versions come back as they were put, and go by their addresses") {

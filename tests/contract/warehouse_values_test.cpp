@@ -165,7 +165,9 @@ TEST_CASE_METHOD(ValueContract, "values survive every widening, under an analyst
         auto [table, targets] = load_for_widening(from);
         std::string indexes;
         for (const Column& column : table.layout().columns) {
-            indexes += fmt::format("CREATE INDEX {0}_{1} ON {0} ({1});", table.layout().name, column.name);
+            const bool takes_prefix = from.is_string() && database->engine() == Engine::MysqlWarehouse;
+            indexes += fmt::format("CREATE INDEX {0}_{1} ON {0} ({1}{2});", table.layout().name, column.name,
+                                   takes_prefix ? "(9)" : "");
         }
         database->run(indexes);
 

@@ -105,3 +105,16 @@ TEST_CASE_METHOD(Site, "a table whose grant is taken away is not taken as droppe
     CHECK(restored.written.inserted + restored.written.gone == 0);
     expect_mirror("job");
 }
+
+TEST_CASE_METHOD(SqliteSite, "the source's server may hold the warehouse too, unless it is too old") {
+    create_notes(*this);
+    MysqlDatabase beside(source.server());
+    const Report run = try_sync({"--warehouse", beside.url()});
+    if (source.value("SELECT VERSION()").starts_with("5.")) {
+        CHECK(run.exit_code == 2);
+        CHECK_THAT(run.err, Contains("needs MySQL 8.0.23"));
+        CHECK(beside.tables().empty());
+    } else {
+        CHECK(beside.count("note") == 3);
+    }
+}

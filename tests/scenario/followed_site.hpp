@@ -14,10 +14,10 @@ inline MysqlServer& logging_server() {
 
 /// A site whose account may read the binlog, with a `note` table that records events.
 struct FollowedSite : Site {
-    explicit FollowedSite(MysqlServer& server = logging_server()) : Site(server) {
-        source.run(fmt::format("GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO '{}'@'127.0.0.1'", reader));
-        create_notes(*this);
-        describe("note", R"({"cursor": "utime", "events": true})");
+    explicit FollowedSite(MysqlServer& server = logging_server()) : Site(server) { prepare(); }
+    explicit FollowedSite(std::unique_ptr<Database> empty_warehouse)
+        : Site(std::move(empty_warehouse), logging_server()) {
+        prepare();
     }
 
     /// Returns once this table has a place in the log.
@@ -65,6 +65,13 @@ struct FollowedSite : Site {
     }
 
     std::optional<Process> follower;
+
+private:
+    void prepare() {
+        source.run(fmt::format("GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO '{}'@'127.0.0.1'", reader));
+        create_notes(*this);
+        describe("note", R"({"cursor": "utime", "events": true})");
+    }
 };
 
 }  // namespace support

@@ -28,7 +28,7 @@ struct PurgingSite : Site {
         CHECK(run.warned("gap"));
         CHECK(run.mode == "full");
         const auto near = [&](const char* column, std::chrono::hours ago) {
-            return fmt::format("{} BETWEEN '{}' AND '{}'", column, now(-ago - 70min), now(-ago + 70min));
+            return fmt::format("{} BETWEEN '{}' AND '{}'", local(column), now(-ago - 70min), now(-ago + 70min));
         };
         CAPTURE(warehouse.contents("_gm_gaps"), now());
         CHECK(warehouse.count("_gm_gaps") == 1);

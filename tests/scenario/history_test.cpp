@@ -28,7 +28,8 @@ TEST_CASE_METHOD(JobSite, "rows that leave stay, as purged below the floor and d
     CHECK(sync_table("job").written == Written{.gone = 3});
     CHECK(gone() == Rows{{"4", "deleted"}, {"9", "purged"}, {"10", "purged"}});
     CHECK(warehouse.rows(values) == all);
-    CHECK(warehouse.count(fmt::format("job WHERE _gm_gone_at BETWEEN '{}' AND '{}'", now(-5min), now(2s))) == 3);
+    CHECK(warehouse.count(
+              fmt::format("job WHERE {} BETWEEN '{}' AND '{}'", local("_gm_gone_at"), now(-5min), now(2s))) == 3);
     expect_mirror("job");
 }
 

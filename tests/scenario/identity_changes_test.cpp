@@ -65,7 +65,7 @@ TEST_CASE_METHOD(ArchivedJobs, "a created column that becomes a TIMESTAMP double
     expect_nothing_lost_or_doubled({"ctime"});
 
     // The archived values have no zone, so the column need not gain one.
-    CHECK(warehouse.list("SELECT substr(CAST(ctime AS text), 1, 19) FROM job WHERE id <= 8 ORDER BY id") ==
+    CHECK(warehouse.list("SELECT substr(CAST(ctime AS char(30)), 1, 19) FROM job WHERE id <= 8 ORDER BY id") ==
           source.list("SELECT ctime FROM job ORDER BY id"));
 }
 

@@ -40,7 +40,7 @@ TEST_CASE_METHOD(Site, "inspect says how each table would be synced, and creates
     CHECK(entry_of(document, "card")["present"] == false);
     CHECK_THAT(gmsync({"inspect"}).out, Contains("3 tables, 1 of them undescribed") && !Contains(reader_password));
 
-    if (!on_postgres()) CHECK_FALSE(std::filesystem::exists(dynamic_cast<SqliteDatabase&>(warehouse).path()));
+    if (on_sqlite()) CHECK_FALSE(std::filesystem::exists(dynamic_cast<SqliteDatabase&>(warehouse).path()));
     CHECK(warehouse.tables().empty());
     environment.erase("GMSYNC_WAREHOUSE");
     CHECK(gmsync({"inspect"}).exit_code == 0);

@@ -55,7 +55,7 @@ TEST_CASE_METHOD(RepairSite, "a repair removes rows that no run put there") {
 }
 
 TEST_CASE_METHOD(RepairSite, "a repair removes a row's exact double") {
-    // SQLite's primary key refuses a second row with the same `_gm_id`.
+    // Elsewhere a primary key refuses a second row with the same `_gm_id`.
     expect_repair("note", copy_of_note("id", on_postgres() ? "_gm_id" : "NULL"));
 }
 

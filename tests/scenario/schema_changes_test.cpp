@@ -160,7 +160,7 @@ TEST_CASE_METHOD(Site, "analysts' indexes and views survive new and wider column
     CHECK(warehouse.count("their_view") == 3);
     CHECK(warehouse.count("their_daily") == 3);
     CHECK(warehouse.list("SELECT DISTINCT pinned FROM note_df WHERE pinned IS NOT NULL") == Strings{"0"});
-    CHECK_NOTHROW(warehouse.run("DROP INDEX their_index"));
+    CHECK_NOTHROW(warehouse.run(on_mysql() ? "DROP INDEX their_index ON note" : "DROP INDEX their_index"));
 }
 
 TEST_CASE_METHOD(PostgresSite, "analysts' grants survive a change of type") {

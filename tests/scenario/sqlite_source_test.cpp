@@ -59,7 +59,8 @@ TEST_CASE_METHOD(FileSourceSite, "text that is not UTF-8 is replaced, counted, a
 
     CHECK_FALSE(sync_table("item").warning_codes.empty());
     CHECK(warehouse.list("SELECT name FROM item ORDER BY id") == Strings{"a\uFFFDb", "fine"});
-    CHECK(warehouse.rows("SELECT _gm_raw -> 'name' ->> 'hex' FROM item ORDER BY id") == Rows{{"619962"}, {null}});
+    const std::string hex = on_mysql() ? "JSON_VALUE(_gm_raw, '$.name.hex')" : "_gm_raw -> 'name' ->> 'hex'";
+    CHECK(warehouse.rows("SELECT " + hex + " FROM item ORDER BY id") == Rows{{"619962"}, {null}});
 
     file.run("UPDATE item SET name = CAST(x'619862' AS TEXT) WHERE id = 1");
     CHECK(sync_table("item").written == Written{.updated = 1});

@@ -111,9 +111,9 @@ TEST_CASE_METHOD(Site, "the host's zone and locale change nothing") {
                   INSERT INTO sample VALUES (1, '华东', 1234.5, '2025-11-02 13:30:00', '2025-03-09 02:30:00'))");
     sync_table("sample");
 
+    const std::string offset = on_mysql() ? "" : on_postgres() ? "+08" : "+08:00";
     CHECK(warehouse.rows("SELECT name, ratio, seen, utime FROM sample") ==
-          Rows{{"华东", "1234.5", on_postgres() ? "2025-11-02 13:30:00+08" : "2025-11-02 13:30:00+08:00",
-                "2025-03-09 02:30:00"}});
+          Rows{{"华东", "1234.5", "2025-11-02 13:30:00" + offset, "2025-03-09 02:30:00"}});
     CHECK(versions_of(warehouse, "sample", "name", "id = 1").at(0).start == "2025-03-09 02:30:00");
     environment["TZ"] = "Pacific/Auckland";
     environment["LANG"] = "C.UTF-8";
@@ -126,9 +126,9 @@ TEST_CASE_METHOD(ValueSite, "impossible dates in a NOT NULL column all load, and
     create_sample("DATETIME NOT NULL", {literal(dates[0]), literal(dates[1]), literal(dates[2]), literal(dates[3])});
 
     const TableResult run = sync_table("sample");
-    if (on_postgres()) {
+    if (!on_sqlite()) {
         CHECK_THAT(run.warning_text, Contains("3"));
-        CHECK(warehouse.rows("SELECT v, _gm_raw ->> 'v' FROM sample ORDER BY id") ==
+        CHECK(warehouse.rows("SELECT v, " + original("v") + " FROM sample ORDER BY id") ==
               Rows{{null, dates[0]}, {null, dates[1]}, {null, dates[2]}, {dates[3], null}});
     } else {
         CHECK(warehouse.list("SELECT v FROM sample ORDER BY id") == dates);

@@ -205,9 +205,8 @@ TEST_CASE_METHOD(Site, "verify counts the equal rows of a keyless table, and rea
     sync();
     CHECK(each(audit(*this, {"verify", "--strict", "--table", "odd,tag"})["tables"], "status") == Strings{"ok", "ok"});
 
-    warehouse.run("DELETE FROM tag WHERE _gm_id = (SELECT MIN(_gm_id) FROM tag WHERE name = 'a')");
-    warehouse.run(on_postgres() ? "UPDATE odd SET _gm_raw = NULL WHERE id = 2"
-                                : "UPDATE odd SET at = NULL WHERE id = 2");
+    warehouse.run("DELETE FROM tag WHERE _gm_id = " + warehouse.value("SELECT MIN(_gm_id) FROM tag WHERE name = 'a'"));
+    warehouse.run(on_sqlite() ? "UPDATE odd SET at = NULL WHERE id = 2" : "UPDATE odd SET _gm_raw = NULL WHERE id = 2");
     const json found = audit(*this, {"verify"}, 3);
     CHECK(in_brief(entry_of(found, "tag")["findings"]) == Strings{"missing 1 name=a", "stray_open_version 1 name=a"});
     CHECK(in_brief(entry_of(found, "odd")["findings"]) == Strings{"different 1 id=2:at"});

@@ -78,7 +78,7 @@ TEST_CASE_METHOD(PastSite, "`log` tells one key's story") {
                "111,400,2020-06-02 00:00:00,2020-06-04 09:30:00,EXPIRED,2020-06-04,changed,RUN,RUN,balance,true",
                R"(111,500,2020-06-05 00:00:00,4712-12-31 00:00:00,ACTIVE,4712-12-31,added,RUN,RUN,"",false)"}));
 
-    const Strings runs = warehouse.list("SELECT started_at FROM _gm_runs ORDER BY run_id");
+    const Strings runs = warehouse.list("SELECT " + local("started_at") + " FROM _gm_runs ORDER BY run_id");
     const json change = json::parse(ask({"log", "--match", "balance=50", "--json"})).at("rows").at(0);
     CHECK(change.at("id") == 222);
     CHECK(change.at("_gm_changed") == json::array({"balance"}));

@@ -44,7 +44,9 @@ struct DemoSite : AccountSite {
         const std::size_t start = page.find("## " + heading + "\n");
         REQUIRE(start != std::string::npos);
         const std::string section = page.substr(start, page.find("\n## ", start) - start);
-        std::size_t block = section.find(on_postgres() ? "```sql\n-- PostgreSQL" : "```sql\n-- SQLite");
+        std::size_t block = section.find(std::string("```sql\n-- ") + (on_sqlite()  ? "SQLite"
+                                                                       : on_mysql() ? "MySQL"
+                                                                                    : "PostgreSQL"));
         if (block == std::string::npos) block = section.find("```sql\n");
         REQUIRE(block != std::string::npos);
         block = section.find('\n', block);

@@ -8,7 +8,7 @@ TEST_CASE_METHOD(AccountSite, "three accounts over three days make six versions"
 
     // SQLite stores a midnight as its bare date.
     const auto version = [&](const char* row, const char* start, const char* end, const char* dp) {
-        return fmt::format("{0} {1}{4} {2}{4} {3} {2}", row, start, end, dp, on_postgres() ? " 00:00:00" : "");
+        return fmt::format("{0} {1}{4} {2}{4} {3} {2}", row, start, end, dp, on_sqlite() ? "" : " 00:00:00");
     };
     CHECK(lines("SELECT id, balance, start_time, end_time, dp, dt FROM account_zip ORDER BY id, start_time") ==
           Strings{version("111 500", "2020-06-01", "2020-06-02", "EXPIRED"),
@@ -139,9 +139,10 @@ TEST_CASE_METHOD(AccountSite, "one key, or one day of the increment, is looked u
                                            "note_di WHERE dt = " + literal(day), "job_di WHERE dt = " + literal(day)}) {
         CAPTURE(rows);
         CHECK(warehouse.count(rows) == 1);
-        const Strings plan =
-            lines((on_postgres() ? "EXPLAIN SELECT * FROM " : "EXPLAIN QUERY PLAN SELECT * FROM ") + rows);
-        CHECK_THAT(fmt::format("{}", fmt::join(plan, "\n")), Contains(on_postgres() ? "Index Cond" : "USING INDEX") &&
-                                                                 !Contains(on_postgres() ? "Seq Scan" : "SCAN"));
+        const std::string explain = on_sqlite() ? "EXPLAIN QUERY PLAN" : "EXPLAIN";
+        const std::string lookup = on_sqlite() ? "USING INDEX" : on_postgres() ? "Index Cond" : " ref ";
+        const std::string scan = on_sqlite() ? "SCAN" : on_postgres() ? "Seq Scan" : " ALL ";
+        CHECK_THAT(fmt::format("{}", fmt::join(lines(explain + " SELECT * FROM " + rows), "\n")),
+                   Contains(lookup) && !Contains(scan));
     }
 }

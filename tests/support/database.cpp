@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "support/mysql_database.hpp"
+#include "support/mysql_warehouse.hpp"
 #include "support/postgres_database.hpp"
 #include "support/sqlite_database.hpp"
 
@@ -50,6 +50,7 @@ std::string Database::quoted(std::string_view name) const {
 
 std::unique_ptr<Database> fresh_database(Engine engine) {
     if (engine == Engine::Mysql) return std::make_unique<MysqlDatabase>();
+    if (engine == Engine::MysqlWarehouse) return std::make_unique<MysqlWarehouse>();
     if (engine == Engine::Postgres) return std::make_unique<PostgresDatabase>();
     return std::make_unique<SqliteDatabase>();
 }

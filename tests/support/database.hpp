@@ -17,7 +17,8 @@ using Strings = std::vector<std::string>;
 
 inline constexpr std::nullopt_t null = std::nullopt;
 
-enum class Engine { Mysql, Postgres, Sqlite };
+/// `Mysql` is spoken to in its own way, and `MysqlWarehouse` like the others.
+enum class Engine { Mysql, MysqlWarehouse, Postgres, Sqlite };
 
 /// The test's own connection to one database. SQL that fails throws.
 class Database {

@@ -101,7 +101,11 @@ std::string original_of(const nlohmann::json& kept) {
 Rows live_rows(Database& warehouse, const std::string& table, const std::vector<Column>& columns) {
     const Strings held = warehouse.columns(table);
     Strings terms;
-    for (const Column& column : columns) terms.push_back(warehouse.quoted(column.name));
+    for (const Column& column : columns) {
+        const std::string name = warehouse.quoted(column.name);
+        const bool lacks_offset = column.meaning == Meaning::Instant && warehouse.engine() == Engine::MysqlWarehouse;
+        terms.push_back(lacks_offset ? "CONCAT(" + name + ", '+08:00')" : name);
+    }
     terms.emplace_back(has(held, "_gm_raw") ? "_gm_raw" : "NULL");
     Rows rows = warehouse.rows(fmt::format("SELECT {} FROM {}{}", fmt::join(terms, ", "), warehouse.quoted(table),
                                            has(held, "_gm_gone_at") ? " WHERE _gm_gone_at IS NULL" : ""));

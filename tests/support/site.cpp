@@ -8,21 +8,29 @@
 namespace support {
 namespace {
 
-/// $GMSYNC_TEST_WAREHOUSE picks one: what a source gives does not depend on where it goes.
+const std::map<Engine, std::string> warehouse_names{
+    {Engine::Sqlite, "sqlite"}, {Engine::Postgres, "postgres"}, {Engine::MysqlWarehouse, "mysql"}};
+
+/// $GMSYNC_TEST_WAREHOUSE picks some, with commas: what a source gives does not depend on where it goes.
 Engine each_warehouse() {
     const char* only = std::getenv("GMSYNC_TEST_WAREHOUSE");
-    if (only != nullptr) return std::string_view(only) == "sqlite" ? Engine::Sqlite : Engine::Postgres;
-    return GENERATE(Engine::Sqlite, Engine::Postgres);
+    std::vector<Engine> engines;
+    for (const auto& [engine, name] : warehouse_names) {
+        if (only == nullptr || std::string_view(only).find(name) != std::string_view::npos) engines.push_back(engine);
+    }
+    return GENERATE_COPY(from_range(engines));
 }
 
 }  // namespace
 
 Site::Site(MysqlServer& server) : Site(each_warehouse(), server) {}
 
-Site::Site(Engine warehouse_engine, MysqlServer& server)
+Site::Site(Engine warehouse_engine, MysqlServer& server) : Site(fresh_database(warehouse_engine), server) {}
+
+Site::Site(std::unique_ptr<Database> empty_warehouse, MysqlServer& server)
     : which_warehouse_(Catch::MessageBuilder("INFO", CATCH_INTERNAL_LINEINFO, Catch::ResultWas::Info)
-                       << (warehouse_engine == Engine::Postgres ? "into PostgreSQL" : "into SQLite")),
-      owned_warehouse_(fresh_database(warehouse_engine)),
+                       << "into " << warehouse_names.at(empty_warehouse->engine())),
+      owned_warehouse_(std::move(empty_warehouse)),
       source(server),
       warehouse(*owned_warehouse_),
       reader(source.create_reader(reader_password)) {

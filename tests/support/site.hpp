@@ -22,7 +22,7 @@ using std::chrono::days;
 using Snapshot = std::map<std::string, Rows>;
 
 /// The fixture of the scenarios: an empty source that gmsync may only read, and an empty warehouse, both named in
-/// its environment. A test runs once with SQLite as the warehouse and once with PostgreSQL.
+/// its environment. A test runs once with each kind of warehouse.
 class Site : public Installation {
 public:
     static constexpr const char* reader_password = "reader-secret";
@@ -30,6 +30,7 @@ public:
     explicit Site(MysqlServer& server = MysqlServer::shared());
     /// Runs once, with this warehouse.
     explicit Site(Engine warehouse_engine, MysqlServer& server = MysqlServer::shared());
+    Site(std::unique_ptr<Database> empty_warehouse, MysqlServer& server);
     ~Site();
     Site(const Site&) = delete;
     Site& operator=(const Site&) = delete;
@@ -56,6 +57,16 @@ public:
     [[nodiscard]] std::string source_url(Port port) const;
     [[nodiscard]] std::string source_url() const { return source_url(source.server().port()); }
     [[nodiscard]] bool on_postgres() const { return warehouse.engine() == Engine::Postgres; }
+    [[nodiscard]] bool on_sqlite() const { return warehouse.engine() == Engine::Sqlite; }
+    [[nodiscard]] bool on_mysql() const { return warehouse.engine() == Engine::MysqlWarehouse; }
+    /// SQL for one of gmsync's own instants, on the source's clock.
+    [[nodiscard]] std::string local(const std::string& column) const {
+        return on_mysql() ? "(" + column + " + INTERVAL 8 HOUR)" : column;
+    }
+    /// SQL for a column's value in `_gm_raw`.
+    [[nodiscard]] std::string original(const std::string& column) const {
+        return on_mysql() ? "JSON_VALUE(_gm_raw, '$." + column + "')" : "_gm_raw ->> '" + column + "'";
+    }
     /// The tables that hold source rows, zippers included.
     Snapshot archive();
     /// Those, and gmsync's own tables.
@@ -75,6 +86,10 @@ public:
 
 struct SqliteSite : Site {
     SqliteSite() : Site(Engine::Sqlite) {}
+};
+
+struct MysqlSite : Site {
+    MysqlSite() : Site(Engine::MysqlWarehouse) {}
 };
 
 struct PostgresSite : Site {
