@@ -74,7 +74,9 @@ public:
     }
     [[nodiscard]] std::string create_index(const std::string& index, const std::string& name,
                                            const std::string& columns_sql) const override {
-        return fmt::format("CREATE INDEX {} ON {} {}", quote_name(index), table(name), columns_sql);
+        // MySQL takes a new index to have one value, until it is analyzed.
+        return fmt::format("CREATE INDEX {0} ON {1} {2}; ANALYZE TABLE {1}", quote_name(index), table(name),
+                           columns_sql);
     }
     [[nodiscard]] std::string drop_index(const std::string& index, const std::string& name) const override {
         return fmt::format("DROP INDEX {} ON {}", quote_name(index), table(name));

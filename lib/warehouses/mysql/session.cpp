@@ -117,6 +117,9 @@ Error Session::explained(const Error& error) const {
     case ER_COLUMNACCESS_DENIED_ERROR:
         return advise(fmt::format("GRANT ALL ON {}.* to this account", mysql::quote_name(endpoint_.database)));
     case ER_TOO_BIG_ROWSIZE:
+        return advise(
+            "\"exclude\" some columns in the table's descriptor or, if its values are short, let this account switch "
+            "innodb_strict_mode off");
     case ER_TOO_MANY_FIELDS:
         return advise("InnoDB holds no table this wide: \"exclude\" some columns in its descriptor");
     case ER_BINLOG_STMT_MODE_AND_ROW_ENGINE: return advise("set the server's binlog_format to ROW or MIXED");
