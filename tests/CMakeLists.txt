@@ -14,6 +14,9 @@ set(GMSYNC_TEST_MYSQL_SERVERS "" CACHE STRING "MySQL servers to run the scenario
 set(on_one_server bad_input choosing_tables made_up_events mass_deletes output repair settings sqlite_source status
                   zipper_merge zipper_model zipper_questions zipper_recipes zipper_views)
 list(TRANSFORM on_one_server APPEND _test)
+# What these show does not depend on the warehouse either, so each takes the next kind in turn.
+set(on_one_warehouse bad_input choosing_tables mass_deletes output settings status)
+list(TRANSFORM on_one_warehouse APPEND _test)
 set(on_mysql_warehouse mysql_warehouse_test)
 
 # Makes folder NAME the executable NAME_tests. With PRODUCT libraries it tests those; without, the gmsync binary.
@@ -37,11 +40,17 @@ function(gmsync_tests name)
         set(command ${name}_tests --filenames-as-tags "[#${stem}]${test_filter}")
         add_test(NAME ${name}/${stem} COMMAND ${command})
         set_tests_properties(${name}/${stem} PROPERTIES LABELS ${name} TIMEOUT 900)
+        set(warehouses sqlite postgres mysql)
+        list(FIND on_one_warehouse ${stem} turn)
+        if(turn GREATER -1)
+            math(EXPR turn "${turn} % 3")
+            list(GET warehouses ${turn} warehouse)
+            set_tests_properties(${name}/${stem} PROPERTIES ENVIRONMENT GMSYNC_TEST_WAREHOUSE=${warehouse})
+        endif()
         if(stem IN_LIST on_one_server)
             continue()
         endif()
         # Each MySQL takes one kind of warehouse, and MariaDB the rest. 5.7 is too old to be a warehouse itself.
-        set(warehouses sqlite postgres mysql)
         foreach(server IN LISTS with_SERVERS)
             string(REGEX MATCH "^([^=]+)=(.+)$" parts ${server})
             set(warehouse mysql)

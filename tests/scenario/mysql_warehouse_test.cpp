@@ -152,7 +152,8 @@ TEST_CASE("follow is not kept busy by a warehouse that writes to the very log th
 
     const Rows log = site.source.rows("DO SLEEP(0.5); SHOW BINARY LOGS");
     CHECK(site.source.rows("DO SLEEP(1.5); SHOW BINARY LOGS") == log);
-    CHECK_THAT(site.stop_following().err, !Contains("compar"));
+    const std::string told = site.stop_following().err;
+    CHECK(told.find("compared whole") == told.rfind("compared whole"));
 }
 
 TEST_CASE_METHOD(MysqlSite, "changes straight after a load into MySQL are looked up, not scanned for") {

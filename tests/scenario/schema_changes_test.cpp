@@ -111,6 +111,7 @@ TEST_CASE_METHOD(Site, "a changed type holds old and new values exactly, and the
         {"BIGINT", "9007199254740993", "INT", "-5"},
         {"BIGINT", "-9223372036854775808", "BIGINT UNSIGNED", "18446744073709551615"},
         {"DECIMAL(6,2)", "1234.56", "DECIMAL(30,20)", "1.00000000000000000001"},
+        {"DECIMAL(65,1)", std::string(64, '9') + ".5", "DECIMAL(30,20)", "1.00000000000000000001"},
         {"BIGINT", "9007199254740993", "DOUBLE", "0.5"},
         {"DATETIME", "2026-03-01 08:00:01", "VARCHAR(30)", "next week"},
         {"VARCHAR(9)", "abc", "INT", "5"},
