@@ -69,7 +69,8 @@ void Drafts::recover() {
         objects = session_.objects();
     }
     // The draft of `_gm_meta` goes last, as it says that the others may.
-    std::ranges::stable_partition(objects, [](const std::string& name) { return name != draft_of_meta(); });
+    std::stable_partition(objects.begin(), objects.end(),
+                          [](const std::string& name) { return name != draft_of_meta(); });
     for (const std::string& name : objects) {
         if (name.starts_with(prefix)) session_.execute("DROP TABLE " + quote_name(name));
     }
