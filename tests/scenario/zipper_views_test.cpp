@@ -141,8 +141,8 @@ TEST_CASE_METHOD(AccountSite, "one key, or one day of the increment, is looked u
         CHECK(warehouse.count(rows) == 1);
         const std::string explain = on_sqlite() ? "EXPLAIN QUERY PLAN" : "EXPLAIN";
         const std::string lookup = on_sqlite() ? "USING INDEX" : on_postgres() ? "Index Cond" : " ref ";
-        const std::string scan = on_sqlite() ? "SCAN" : on_postgres() ? "Seq Scan" : " ALL ";
+        const std::string scan = on_sqlite() ? "SCAN" : on_postgres() ? "Seq Scan" : " t ALL ";
         CHECK_THAT(fmt::format("{}", fmt::join(lines(explain + " SELECT * FROM " + rows), "\n")),
-                   Contains(lookup) && !Contains(scan));
+                   Contains(lookup) && !Contains(scan) && !Contains(" t NULL ALL "));
     }
 }
