@@ -8,4 +8,4 @@ target_link_libraries(gmsync PRIVATE
     CLI11::CLI11 gmsync_config gmsync_engine gmsync_report
     gmsync_sink_clickhouse gmsync_sink_kafka gmsync_sink_parquet
     gmsync_source_mysql gmsync_source_odbc gmsync_source_postgres gmsync_source_sqlite
-    gmsync_warehouse_postgres gmsync_warehouse_sqlite)
+    gmsync_warehouse_mysql gmsync_warehouse_postgres gmsync_warehouse_sqlite)

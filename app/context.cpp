@@ -4,8 +4,6 @@
 #include "config/descriptors.hpp"
 #include "config/duration.hpp"
 #include "engine/binding.hpp"
-#include "sources/postgres/source.hpp"
-#include "warehouses/mysql/warehouse.hpp"
 
 namespace gmsync {
 
@@ -46,12 +44,7 @@ const Endpoint& Context::source_endpoint() const {
 }
 
 std::unique_ptr<Source> Context::source() const {
-    const auto* read = std::get_if<PostgresEndpoint>(&source_endpoint());
-    const auto* written = std::get_if<PostgresEndpoint>(&settings_.warehouse);
-    if (read != nullptr && written != nullptr) require_apart(*read, *written);
-    const auto* from = std::get_if<MysqlEndpoint>(&source_endpoint());
-    const auto* to = std::get_if<MysqlEndpoint>(&settings_.warehouse);
-    if (from != nullptr && to != nullptr) require_apart(*from, *to);
+    require_apart(source_endpoint(), settings_.warehouse);
     return open_source(source_endpoint(), trace("source"));
 }
 

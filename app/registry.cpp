@@ -9,19 +9,31 @@
 #include "sources/postgres/change_log.hpp"
 #include "sources/postgres/source.hpp"
 #include "sources/sqlite/source.hpp"
+#include "warehouses/mysql/warehouse.hpp"
 #include "warehouses/postgres/warehouse.hpp"
 #include "warehouses/sqlite/warehouse.hpp"
 
 namespace gmsync {
+namespace {
+
+template <typename At>
+void require_apart_if_both(const Endpoint& source, const Endpoint& warehouse) {
+    if (std::holds_alternative<At>(source) && std::holds_alternative<At>(warehouse))
+        require_apart(std::get<At>(source), std::get<At>(warehouse));
+}
+
+}  // namespace
 
 std::unique_ptr<Source> open_source(const Endpoint& endpoint, const SqlTrace& trace) {
     return std::visit([&](const auto& at) { return make_source(at, trace); }, endpoint);
 }
 
 std::unique_ptr<Warehouse> open_warehouse(const Endpoint& endpoint, const SqlTrace& trace) {
+    if (const auto* at = std::get_if<MysqlEndpoint>(&endpoint)) return make_warehouse(*at, trace);
     if (const auto* at = std::get_if<PostgresEndpoint>(&endpoint)) return make_warehouse(*at, trace);
     if (const auto* at = std::get_if<SqliteEndpoint>(&endpoint)) return make_warehouse(*at, trace);
-    throw Error(Fault::Usage, "{} cannot be a warehouse; give a postgresql:// or sqlite: URL", address_of(endpoint));
+    throw Error(Fault::Usage, "{} cannot be a warehouse; give a postgresql://, mysql:// or sqlite: URL",
+                address_of(endpoint));
 }
 
 std::unique_ptr<ChangeLog> open_change_log(const Endpoint& endpoint, const SqlTrace& trace, const LogReader& reader) {
@@ -38,6 +50,11 @@ std::unique_ptr<Sink> open_sink(const Destination& destination, const SqlTrace& 
     if (const auto* at = std::get_if<LakeEndpoint>(&destination)) return make_sink(*at);
     if (const auto* at = std::get_if<ClickhouseEndpoint>(&destination)) return make_sink(*at, trace);
     throw Error(Fault::Usage, "Kafka takes events, not tables; give a parquet: or clickhouse:// URL");
+}
+
+void require_apart(const Endpoint& source, const Endpoint& warehouse) {
+    require_apart_if_both<MysqlEndpoint>(source, warehouse);
+    require_apart_if_both<PostgresEndpoint>(source, warehouse);
 }
 
 std::unique_ptr<Warehouse> open_scratch_warehouse() {

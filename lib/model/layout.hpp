@@ -86,6 +86,8 @@ struct SchemaVersion {
 /// What a warehouse cannot take as a name.
 struct NameRules {
     std::size_t max_bytes = SIZE_MAX;
+    std::size_t max_characters = SIZE_MAX;
+    bool is_picky = false;  ///< takes no character beyond U+FFFF, and no space at the end
     std::vector<std::string> reserved_columns;
     std::vector<std::string> reserved_table_prefixes;
 };

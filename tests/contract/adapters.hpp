@@ -10,6 +10,7 @@
 #include "sources/postgres/source.hpp"
 #include "sources/sqlite/source.hpp"
 #include "support/database.hpp"
+#include "warehouses/mysql/warehouse.hpp"
 #include "warehouses/postgres/warehouse.hpp"
 #include "warehouses/sqlite/warehouse.hpp"
 
@@ -45,6 +46,7 @@ inline const std::vector<Adapter<Source>> source_adapters{
 inline const std::vector<Adapter<Warehouse>> warehouse_adapters{
     {"SQLite", Engine::Sqlite, warehouse_at<SqliteEndpoint>},
     {"PostgreSQL", Engine::Postgres, warehouse_at<PostgresEndpoint>},
+    {"MySQL", Engine::MysqlWarehouse, warehouse_at<MysqlEndpoint>},
 };
 
 inline Endpoint endpoint_of(const support::Database& database) {
@@ -71,7 +73,7 @@ public:
             database->run(
                 "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity "
                 "WHERE datname = current_database() AND pid <> pg_backend_pid()");
-        } else if (adapter_.engine == Engine::Mysql) {
+        } else if (adapter_.engine == Engine::Mysql || adapter_.engine == Engine::MysqlWarehouse) {
             const auto others = database->list(
                 "SELECT id FROM information_schema.processlist WHERE db = DATABASE() AND id <> CONNECTION_ID()");
             for (const std::string& id : others) database->run("KILL " + id);

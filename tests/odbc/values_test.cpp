@@ -123,8 +123,8 @@ TEST_CASE_METHOD(PostgresOdbcSite, "every PostgreSQL value arrives unchanged, wh
 
     const auto exact = fresh_database(Engine::Postgres);
     sync_table("ratio", {"--warehouse", exact->url()});
-    CHECK(exact->rows("SELECT lower(coalesce(f::text, _gm_raw->>'f')), d FROM ratio ORDER BY f") ==
-          Rows{{"1.2345678", "0.30000000000000004"}, {"nan", "-Infinity"}});
+    CHECK(exact->rows("SELECT f, d FROM ratio ORDER BY f") ==
+          Rows{{"1.2345678", "0.30000000000000004"}, {"NaN", "-Infinity"}});
 }
 
 TEST_CASE_METHOD(OdbcSite, "a name is never read as SQL, as a pattern or as an ODBC escape") {

@@ -149,6 +149,8 @@ TEST_CASE_METHOD(Site, "nothing is lost while writers work and overlapping syncs
     fmt::print(
         "{}, seed {}: {} kills, {} completed runs, {} writes, {} ALTERs; the archive has all {} rows that it owed and "
         "the source has lost\n",
-        on_postgres() ? "PostgreSQL" : "SQLite", seed, kills, completed.size(), workload.statements(),
-        workload.alterations(), saved);
+        on_sqlite()  ? "SQLite"
+        : on_mysql() ? "MySQL"
+                     : "PostgreSQL",
+        seed, kills, completed.size(), workload.statements(), workload.alterations(), saved);
 }
