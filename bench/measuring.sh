@@ -88,3 +88,20 @@ print_table() {
     echo
     titles=() seconds=() kibibytes=()
 }
+
+# print_ratios HEADING PEER: of the measurements since the last table, in whichever warehouse, beside the first of them.
+print_ratios() {
+    local title of peer=''
+    echo "| $1 | time | × $2 | memory |"
+    echo '|---|--:|--:|--:|'
+    for title in "${titles[@]}"; do
+        for of in "${!warehouse_urls[@]}"; do
+            [ -n "${seconds[$of $title]:-}" ] || continue
+            awk -v title="$title" -v took="${seconds[$of $title]}" -v peer="${peer:=${seconds[$of $title]}}" \
+                -v peak="${kibibytes[$of $title]}" \
+                'BEGIN { printf "| %s | %.2f s | %.3f | %d MiB |\n", title, took, took / peer, peak / 1024 }'
+        done
+    done
+    echo
+    titles=() seconds=() kibibytes=()
+}

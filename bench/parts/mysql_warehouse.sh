@@ -20,12 +20,4 @@ measure 'incremental, 1% changed, with zipper' change_one_percent "${master[@]}"
 settle
 empty_mysql_warehouse
 
-echo "| $rows rows | MariaDB | × dump | memory |"
-echo '|---|--:|--:|--:|'
-for title in "${titles[@]}"; do
-    awk -v title="$title" -v took="${seconds[mysql $title]}" -v dump="${seconds[mysql the dump]}" \
-        -v peak="${kibibytes[mysql $title]}" \
-        'BEGIN { printf "| %s | %.2f s | %.3f | %d MiB |\n", title, took, took / dump, peak / 1024 }'
-done
-echo
-titles=() seconds=() kibibytes=()
+print_ratios "$rows rows into MariaDB" dump

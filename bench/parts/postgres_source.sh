@@ -26,14 +26,5 @@ for warehouse in postgres sqlite; do
     measure "full into $warehouse, nothing changed" true "${history[@]}" sync --full
 done
 
-echo "| $rows rows from PostgreSQL | time | × pg_dump into psql | memory |"
-echo '|---|--:|--:|--:|'
-for title in "${titles[@]}"; do
-    key="postgres $title"
-    [ -n "${seconds[$key]:-}" ] || key="sqlite $title"
-    awk -v title="$title" -v took="${seconds[$key]}" -v dump="${seconds[postgres pg_dump into psql]}" -v peak="${kibibytes[$key]}" \
-        'BEGIN { printf "| %s | %.2f s | %.3f | %d MiB |\n", title, took, took / dump, peak / 1024 }'
-done
-echo
-titles=() seconds=() kibibytes=()
+print_ratios "$rows rows from PostgreSQL" dump
 "${psql[@]}" postgres -c 'DROP DATABASE tasks'
