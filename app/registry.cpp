@@ -55,6 +55,8 @@ std::unique_ptr<Sink> open_sink(const Destination& destination, const SqlTrace& 
 void require_apart(const Endpoint& source, const Endpoint& warehouse) {
     require_apart_if_both<MysqlEndpoint>(source, warehouse);
     require_apart_if_both<PostgresEndpoint>(source, warehouse);
+    if (std::holds_alternative<OdbcEndpoint>(source) && std::holds_alternative<MysqlEndpoint>(warehouse))
+        require_apart(*open_source(source, {}), std::get<MysqlEndpoint>(warehouse));
 }
 
 std::unique_ptr<Warehouse> open_scratch_warehouse() {

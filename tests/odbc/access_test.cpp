@@ -114,3 +114,12 @@ TEST_CASE_METHOD(OdbcSite, "a server that falls silent is given up on, and nothi
     CHECK_THAT(report["note"].error, Contains("silent for 1 second") && Contains("SourceTimeout"));
     CHECK(warehouse.count("note") == 2000);
 }
+
+TEST_CASE_METHOD(MariadbOdbcSite, "the database behind the driver is refused as the warehouse") {
+    source.run("CREATE TABLE note (id INT PRIMARY KEY)");
+    const Outcome refused = gmsync({"sync", "--all", "--warehouse", source.url()});
+    CHECK(refused.exit_code == 2);
+    CHECK_THAT(refused.err, Contains("must never write to"));
+    CHECK(source.tables() == Strings{"note"});
+    sync({"--all", "--warehouse", MysqlDatabase().url()});
+}

@@ -2,6 +2,7 @@
 
 #include "model/endpoint.hpp"
 #include "model/observer.hpp"
+#include "ports/source.hpp"
 #include "ports/warehouse.hpp"
 
 namespace gmsync {
@@ -11,5 +12,7 @@ std::unique_ptr<Warehouse> make_warehouse(const MysqlEndpoint& endpoint, SqlTrac
 
 /// Throws Fault::Usage if writing to the warehouse would be writing to the source, whatever their hosts are called.
 void require_apart(const MysqlEndpoint& source, const MysqlEndpoint& warehouse);
+/// Likewise for a source that a driver hides, which only its tables can give away.
+void require_apart(Source& source, const MysqlEndpoint& warehouse);
 
 }  // namespace gmsync
