@@ -24,19 +24,22 @@ TEST_CASE_METHOD(Site, "the comparison passes an exact copy and notices the smal
                         s TEXT, z DATE);
         INSERT INTO t VALUES (42, 1.5, 1.2345678, 0.1e0 + 0.2e0, '2026-03-01 08:00:00.5', '2026-03-01 08:00:00',
                               '', '0000-00-00'))");
+    const bool is_mysql = warehouse.engine() == Engine::MysqlWarehouse;
     warehouse.run(fmt::format(
-        R"(CREATE TABLE t (n integer, d numeric(6,3), f real, x double precision, w timestamp, i timestamptz, s text,
-                           z date, _gm_raw text, _gm_gone_at text);
-           INSERT INTO t VALUES (42, 1.5, 1.2345678, 0.30000000000000004, '2026-03-01 08:00:00.500000',
-                                 '2026-02-28 19:00:00.000-05:00', '', NULL, {}, NULL))",
-        literal(R"({"z": "0000-00-00"})")));
+        R"(CREATE TABLE t (n integer, d numeric(6,3), f real, x double precision, w {}, i {}, s text, z date,
+                           _gm_raw text, _gm_gone_at text);
+           INSERT INTO t VALUES (42, 1.5, 1.2345678, 0.30000000000000004, '2026-03-01 08:00:00.500000', '{}', '', NULL,
+                                 {}, NULL))",
+        is_mysql ? "datetime(6)" : "timestamp", is_mysql ? "timestamp(3) NULL" : "timestamptz",
+        is_mysql ? "2026-03-01 08:00:00" : "2026-02-28 19:00:00.000-05:00", literal(R"({"z": "0000-00-00"})")));
     REQUIRE(differences(source, warehouse, "t") == Strings{});
 
-    for (const std::string change :
-         {"UPDATE t SET n = 43", "UPDATE t SET d = 1.501", "UPDATE t SET f = 1.23457", "UPDATE t SET x = 0.3",
-          "UPDATE t SET w = '2026-03-01 08:00:00.500001'", "UPDATE t SET i = '2026-03-01 08:00:00+00:00'",
-          "UPDATE t SET s = NULL", "UPDATE t SET _gm_raw = NULL", "UPDATE t SET _gm_gone_at = '2026-03-02'",
-          "INSERT INTO t SELECT * FROM t"}) {
+    for (const std::string& change :
+         Strings{"UPDATE t SET n = 43", "UPDATE t SET d = 1.501", "UPDATE t SET f = 1.23457", "UPDATE t SET x = 0.3",
+                 "UPDATE t SET w = '2026-03-01 08:00:00.500001'",
+                 is_mysql ? "UPDATE t SET i = '2026-03-01 16:00:00'" : "UPDATE t SET i = '2026-03-01 08:00:00+00:00'",
+                 "UPDATE t SET s = NULL", "UPDATE t SET _gm_raw = NULL", "UPDATE t SET _gm_gone_at = '2026-03-02'",
+                 "INSERT INTO t SELECT * FROM t"}) {
         CAPTURE(change);
         warehouse.run("BEGIN; " + change);
         CHECK_FALSE(differences(source, warehouse, "t").empty());
@@ -45,12 +48,14 @@ TEST_CASE_METHOD(Site, "the comparison passes an exact copy and notices the smal
 }
 
 TEST_CASE_METHOD(Site, "the zipper check passes a sound zipper and notices each broken rule") {
-    warehouse.run(R"(
+    const char* wall_time = warehouse.engine() == Engine::MysqlWarehouse ? "datetime" : "timestamp";
+    warehouse.run(fmt::format(R"(
         CREATE TABLE t (id integer, v text);
-        CREATE TABLE t_zip (id integer, v text, start_time timestamp, end_time timestamp, dp text, dt date);
+        CREATE TABLE t_zip (id integer, v text, start_time {0}, end_time {0}, dp text, dt date);
         INSERT INTO t VALUES (1, 'new');
         INSERT INTO t_zip VALUES (1, 'old', '2026-03-01', '2026-03-02 08:00:00', 'EXPIRED', '2026-03-02'),
-                                 (1, 'new', '2026-03-02 08:00:00', '4712-12-31', 'ACTIVE', '4712-12-31'))");
+                                 (1, 'new', '2026-03-02 08:00:00', '4712-12-31', 'ACTIVE', '4712-12-31'))",
+                              wall_time));
     REQUIRE(broken_zipper_rules(warehouse, "t", "id") == Strings{});
 
     for (const std::string change :

@@ -10,3 +10,5 @@ target_link_libraries(test_support
     PUBLIC Catch2::Catch2 fmt::fmt Threads::Threads
     PRIVATE PkgConfig::mariadb PkgConfig::pq PkgConfig::sqlite nlohmann_json::nlohmann_json)
 set_property(SOURCE installation.cpp PROPERTY COMPILE_DEFINITIONS GMSYNC_BINARY="${PROJECT_BINARY_DIR}/gmsync")
+set_property(SOURCE mysql_server.cpp PROPERTY COMPILE_DEFINITIONS
+             GMSYNC_BLANK_SERVERS="${CMAKE_CURRENT_BINARY_DIR}/blank-servers")

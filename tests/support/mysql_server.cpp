@@ -88,7 +88,22 @@ void MysqlServer::initialise() {
     const Strings job =
         mysqld ? Strings{"--initialize-insecure"}
                : Strings{"--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve"};
+    // This takes longer than many a test, so the first result is kept for each build of a server.
+    namespace fs = std::filesystem;
+    const std::string build =
+        fmt::format("{}{}", program[0], fs::last_write_time(program[0]).time_since_epoch().count());
+    const fs::path blank = fs::path(GMSYNC_BLANK_SERVERS) / std::to_string(std::hash<std::string>()(build));
+    if (fs::exists(blank)) return fs::copy(blank, folder_ / "data", fs::copy_options::recursive);
+
     run_or_throw({.words = program + storage_options() + job, .folder = folder_.path()});
+    // Each server is to make up its own UUID.
+    fs::remove(folder_ / "data/auto.cnf");
+    const fs::path draft = fmt::format("{}.{}", blank.string(), getpid());
+    fs::create_directories(draft);
+    fs::copy(folder_ / "data", draft, fs::copy_options::recursive);
+    std::error_code another_was_first;
+    fs::rename(draft, blank, another_was_first);
+    fs::remove_all(draft);
 }
 
 void MysqlServer::start() {
