@@ -73,6 +73,9 @@ std::set<Slice> outdated_daily_full(TableReader& table, const Census& held, std:
         for (const auto& entry : table.census(Part::Versions, {.after_seq = after_seq})) {
             if (entry.first.state == VersionState::Expired) changed_from = std::min(changed_from, *entry.first.day);
         }
+        // A version that ended on the last day that is held may have been pruned since.
+        const bool may_hide_an_end = table.state()->layout.horizon && *after_seq < table.state()->seq;
+        if (may_hide_an_end && !held.contains({.day = days.first + one_day})) changed_from = WallTime::min();
     }
     std::set<Slice> outdated;
     for (WallTime day = days.first; day <= days.last; day += one_day) {

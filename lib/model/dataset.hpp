@@ -53,6 +53,7 @@ struct ExportPosition {
     /// Changes with whatever rewrites rows without stamping them. Empty while the dataset is not whole.
     std::string edition;
     std::int64_t seq = 0;
+    std::int64_t begun_seq = 0;  ///< if it is higher, some changes up to this one may be there too
 
     bool operator==(const ExportPosition&) const = default;
 };

@@ -26,7 +26,7 @@ ExportPosition export_position(const Dataset& dataset, const TableState& state, 
 }
 
 bool is_foreign(const ExportPosition& held, const ExportPosition& now, std::optional<std::int64_t> sent) {
-    return held.origin != now.origin || !sent || held.seq > *sent;
+    return held.origin != now.origin || !sent || std::max(held.seq, held.begun_seq) > *sent;
 }
 
 std::optional<std::int64_t> resume_after(const std::optional<ExportPosition>& held, const ExportPosition& now) {

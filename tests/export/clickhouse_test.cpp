@@ -20,12 +20,14 @@ TEST_CASE_METHOD(SqliteExportedSite, "ClickHouse is sent only the rows that chan
 TEST_CASE_METHOD(SqliteExportedSite, "shards share the rows, and replicas each have them all") {
     const auto [cluster, rows] = GENERATE(table<std::string, std::string>({{"two", "5"}, {"twins", "10"}}));
     Clickhouse copy(cluster);
-    export_to(copy);
+    is_daily = true;
+    export_to(copy, {"--daily"});
     for (const std::size_t node : {0, 1}) {
         CHECK(copy.servers.rows(node, copy.database, "SELECT count() FROM _gm_shard_note") == Rows{{rows}});
         CHECK(copy.servers.rows(node, copy.database, "SELECT count() FROM note") == Rows{{"10"}});
     }
     copy.servers.rows(1, copy.database, "TRUNCATE TABLE _gm_data_note");
+    copy.servers.rows(1, copy.database, "TRUNCATE TABLE _gm_data_note_df");
     copy.servers.rows(1, copy.database, "DROP TABLE _gm_shard_job");
     const json report = export_to(copy);
     CHECK(each(json{dataset_in(report, "note"), dataset_in(report, "note_zip"), dataset_in(report, "job")}, "mode") ==
@@ -72,6 +74,8 @@ TEST_CASE_METHOD(SqliteExportedSite,
 TEST_CASE_METHOD(SqliteExportedSite, "a server that is down or has no room is named, and the next export carries on") {
     Clickhouse copy;
     export_to(copy);
+    const std::string backup = "sqlite:" + (folder / "backup.db").string();
+    upkeep(*this, {"copy", "--to", backup});
     change("INSERT INTO note SELECT 100 + n, CONCAT(SHA2(n, 512), SHA2(-n, 512)), NOW() FROM " + numbers(1, 2000));
     copy.servers.stop(1);
     const Outcome down = gmsync({"export", "--to", copy.url()});
@@ -84,6 +88,8 @@ TEST_CASE_METHOD(SqliteExportedSite, "a server that is down or has no room is na
     CHECK_THAT(down.err, Contains("no answer from " + server));
     CHECK(full.exit_code == 1);
     CHECK_THAT(full.err, Contains("note: " + server) && Contains("once its disk has room"));
+    // The other shard has got its share, which a warehouse from before knows nothing of.
+    CHECK_THAT(entry_of(export_to(copy, {"--warehouse", backup}, 1), "note").at("error"), Contains("--restart"));
     CHECK(dataset_in(export_to(copy), "note").at("written") == 2000);
     expect_same(copy);
 }
@@ -120,4 +126,9 @@ TEST_CASE_METHOD(SqliteExportedSite, "a wrong account, cluster or list of server
     CHECK_THAT(entry_of(report, "note").at("error"), Contains("did not create"));
     CHECK(entry_of(report, "job").at("status") == "ok");
     CHECK(copy.rows("SELECT mine FROM note") == Rows{{"7"}});
+
+    for (const char* table : {"job", "_gm_data_job"}) copy.rows(std::string("DROP TABLE ") + table);
+    copy.rows("CREATE TABLE job ENGINE = Log AS SELECT 8 AS mine");
+    audit(*this, {"export", "--to", as_loader, "--table", "job"}, 1);
+    CHECK(copy.rows("SELECT mine FROM job") == Rows{{"8"}});
 }

@@ -88,6 +88,22 @@ TEST_CASE_METHOD(SqliteExportedSite, "a master table that becomes a history tabl
     expect_same(*copy);
 }
 
+TEST_CASE_METHOD(SqliteExportedSite,
+                 "a deletion that is pruned before it was exported still leaves that day's full table") {
+    const auto copy = each_destination();
+    pass(days(10));
+    sync();
+    export_to(*copy, {"--daily"});
+    change("DELETE FROM note WHERE id = 1", 0s);
+    wait_until("the version is pruned", [&] {
+        upkeep(*this, {"prune", "--older-than", "1s", "--yes"});
+        return warehouse.count("note_zip") == 9;
+    });
+    export_to(*copy);
+    is_daily = true;
+    expect_same(*copy);
+}
+
 TEST_CASE_METHOD(SqliteExportedSite, "an export does not hold back the pruning of events") {
     describe("note", R"({"cursor": "utime", "events": true})");
     change("UPDATE note SET body = 'edited'");

@@ -118,9 +118,9 @@ TEST_CASE_METHOD(LakeSite, "an export that stops while it moves files in leaves 
     export_to(lake);
     change("INSERT INTO job VALUES (11, 'new', NOW()), (12, 'undated', NULL)");
     const std::string stray = "job/dt=" + day() + "/part-00000.parquet";
-    const fs::path obstacle = lake.path() / "job/dt=__HIVE_DEFAULT_PARTITION__";
-    write_file(obstacle, "");
-    CHECK_THAT(entry_of(export_to(lake, {}, 1), "job").at("error"), Contains(obstacle.string()));
+    const fs::path obstacle = lake.path() / "job/dt=__HIVE_DEFAULT_PARTITION__/part-00000.parquet";
+    fs::create_directories(obstacle);
+    CHECK_THAT(entry_of(export_to(lake, {}, 1), "job").at("error"), Contains("Is a directory"));
     CHECK(lake.files().contains(stray));
 
     fs::remove(obstacle);

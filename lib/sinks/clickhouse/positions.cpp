@@ -21,45 +21,57 @@ void create_positions(Cluster& cluster) {
         node.execute(
             fmt::format("CREATE TABLE IF NOT EXISTS {} (dataset String, turn UInt64, format_version UInt8, share "
                         "String, origin String, "
-                        "edition String, seq Int64) ENGINE = ReplacingMergeTree(turn) ORDER BY dataset",
+                        "edition String, seq Int64, begun_seq Int64, row_count Int64) ENGINE = "
+                        "ReplacingMergeTree(turn) ORDER BY dataset",
                         cluster.table(positions)));
     });
 }
 
 std::optional<ExportPosition> read_position(const Cluster& cluster, Node& node, std::size_t shard,
                                             const std::string& dataset) {
-    const Answer rows = node.query(fmt::format(
-        "SELECT share, origin, edition, seq, format_version FROM {} WHERE dataset = {} ORDER BY turn DESC LIMIT 1",
-        cluster.table(positions), quoted_text(dataset)));
+    const Answer rows =
+        node.query(fmt::format("SELECT share, origin, edition, seq, format_version, begun_seq FROM {} WHERE dataset = "
+                               "{} ORDER BY turn DESC LIMIT 1",
+                               cluster.table(positions), quoted_text(dataset)));
     if (rows.empty()) return std::nullopt;
     const std::vector<std::string>& row = rows.front();
     if (std::stoi(row.at(4)) > positions_format)
         throw Error(Fault::Failed, "{} at {} was exported by a newer gmsync; upgrade this one", dataset,
                     node.address());
-    return ExportPosition{row.at(1), row.at(0) == share_of(cluster, shard) ? row.at(2) : "", std::stoll(row.at(3))};
+    return ExportPosition{row.at(1), row.at(0) == share_of(cluster, shard) ? row.at(2) : "", std::stoll(row.at(3)),
+                          std::stoll(row.at(5))};
 }
 
 std::optional<ExportPosition> read_position(Cluster& cluster, const std::string& dataset) {
     std::optional<ExportPosition> least;
     bool is_whole = true;
+    std::int64_t begun_seq = 0;
     cluster.for_each_node([&](Node& node, std::size_t shard) {
         const auto own = read_position(cluster, node, shard, dataset);
         is_whole = is_whole && own && (!least || (own->origin == least->origin && own->edition == least->edition));
         if (own && (!least || own->seq < least->seq)) least = own;
+        if (own) begun_seq = std::max({begun_seq, own->seq, own->begun_seq});
     });
+    if (least) least->begun_seq = begun_seq;
     if (least && !is_whole) least->edition.clear();
     return least;
 }
 
-void write_position(Cluster& cluster, const std::string& dataset, const ExportPosition& position) {
+void write_position(Cluster& cluster, const std::string& dataset, const ExportPosition& position, std::int64_t rows) {
     cluster.for_each_node([&](Node& node, std::size_t shard) {
         const Answer turns = node.query(
             fmt::format("SELECT max(turn) FROM {} WHERE dataset = {}", cluster.table(positions), quoted_text(dataset)));
-        node.execute(fmt::format("INSERT INTO {} VALUES ({}, {}, {}, {}, {}, {}, {})", cluster.table(positions),
+        node.execute(fmt::format("INSERT INTO {} VALUES ({}, {}, {}, {}, {}, {}, {}, {}, {})", cluster.table(positions),
                                  quoted_text(dataset), (turns.empty() ? 0 : std::stoull(turns[0][0])) + 1,
                                  positions_format, quoted_text(share_of(cluster, shard)), quoted_text(position.origin),
-                                 quoted_text(position.edition), position.seq));
+                                 quoted_text(position.edition), position.seq, position.begun_seq, rows));
     });
+}
+
+std::int64_t read_row_count(Cluster& cluster, const std::string& dataset) {
+    const std::string select = fmt::format("SELECT argMax(row_count, turn) FROM {} WHERE dataset = {}",
+                                           cluster.table(positions), quoted_text(dataset));
+    return std::stoll(cluster.shards.front().front().query(select).at(0).at(0));
 }
 
 }  // namespace gmsync::clickhouse

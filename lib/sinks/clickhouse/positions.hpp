@@ -13,6 +13,8 @@ std::optional<ExportPosition> read_position(const Cluster& cluster, Node& node, 
                                             const std::string& dataset);
 /// That of the server which is furthest behind; none if no server has any.
 std::optional<ExportPosition> read_position(Cluster& cluster, const std::string& dataset);
-void write_position(Cluster& cluster, const std::string& dataset, const ExportPosition& position);
+void write_position(Cluster& cluster, const std::string& dataset, const ExportPosition& position, std::int64_t rows);
+/// How many rows the whole cluster had when its position was written.
+std::int64_t read_row_count(Cluster& cluster, const std::string& dataset);
 
 }  // namespace gmsync::clickhouse

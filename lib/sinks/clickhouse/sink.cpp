@@ -28,7 +28,7 @@ public:
         if (after_seq && is_all_there() &&
             (dataset_.is_daily() ? replace_days(*after_seq) : send_changes(*after_seq))) {
             if (*after_seq != feed_.position().seq || is_unsettled_)
-                write_position(cluster_, dataset_.name, feed_.position());
+                write_position(cluster_, dataset_.name, feed_.position(), delivery_.rows);
         } else {
             rebuild();
         }
@@ -36,11 +36,14 @@ public:
     }
 
 private:
-    bool has_table(Node& node, const std::string& name) const {
-        return !node.query(fmt::format("SELECT name FROM system.tables WHERE database = {} AND name = {}",
-                                       quoted_text(cluster_.database), quoted_text(name)))
-                    .empty();
+    /// Empty if there is no such table.
+    std::string engine_of(Node& node, const std::string& name) const {
+        const Answer answer =
+            node.query(fmt::format("SELECT engine FROM system.tables WHERE database = {} AND name = {}",
+                                   quoted_text(cluster_.database), quoted_text(name)));
+        return answer.empty() ? "" : answer[0][0];
     }
+    bool has_table(Node& node, const std::string& name) const { return !engine_of(node, name).empty(); }
 
     bool is_all_there() {
         bool all = true;
@@ -70,9 +73,15 @@ private:
         return census;
     }
 
+    bool shows_all_rows() {
+        const auto census = count_rows();
+        return census && total_of(*census) == delivery_.rows;
+    }
+
     /// False if that does not make the table right, as after pruning.
     bool send_changes(std::int64_t after_seq) {
-        if (after_seq != feed_.position().seq) {
+        if (const ExportPosition& goal = feed_.position(); after_seq != goal.seq) {
+            write_position(cluster_, dataset_.name, {goal.origin, goal.edition, after_seq, goal.seq}, 0);
             Upload upload(cluster_, dataset_, data_name(dataset_));
             delivery_.written = upload.add(*feed_.read({.after_seq = after_seq}));
             feed_.scan_removed(after_seq, [&](RowId id) {
@@ -87,7 +96,7 @@ private:
 
     bool replace_days(std::int64_t after_seq) {
         auto held = count_rows();
-        if (!held) return false;
+        if (!held || total_of(*held) != read_row_count(cluster_, dataset_.name)) return false;
         const std::set<Slice> outdated = feed_.outdated(*held, after_seq);
         if (!outdated.empty()) {
             const Census drafted = draft_days(outdated);
@@ -106,12 +115,13 @@ private:
             cluster_.execute("DROP TABLE " + draft_);
         }
         delivery_.rows = total_of(*held);
-        return true;
+        return outdated.empty() || shows_all_rows();
     }
 
     /// Readers keep the old table until the new one is whole, and then nothing of the old one is left.
     void rebuild() {
         require_free_name();
+        cluster_.execute("DROP TABLE IF EXISTS " + retired_);
         delivery_ = {.is_whole = true};
         if (dataset_.is_daily()) {
             draft_days(feed_.outdated({}, std::nullopt));
@@ -123,18 +133,17 @@ private:
         delivery_.rows = delivery_.written;
         unsettle();
         cluster_.for_each_node([&](Node& node, std::size_t) {
-            node.execute("DROP TABLE IF EXISTS " + retired_);
             const std::string retire = has_table(node, data_name(dataset_)) ? data_ + " TO " + retired_ + ", " : "";
             node.execute("RENAME TABLE " + retire + draft_ + " TO " + data_);
             for (const std::string& statement : replace_views(cluster_, dataset_)) node.execute(statement);
         });
         cluster_.execute("DROP TABLE IF EXISTS " + retired_);
-        if (const auto census = count_rows(); !census || total_of(*census) != delivery_.rows) {
+        if (!shows_all_rows()) {
             throw Error(Fault::Failed,
                         "ClickHouse does not show the {} of {} that it was sent; run `gmsync verify`, and export again",
                         count_of(delivery_.rows, "row"), dataset_.name);
         }
-        write_position(cluster_, dataset_.name, feed_.position());
+        write_position(cluster_, dataset_.name, feed_.position(), delivery_.rows);
     }
 
     Upload begin_draft() {
@@ -154,7 +163,9 @@ private:
 
     void require_free_name() {
         cluster_.for_each_node([&](Node& node, std::size_t shard) {
-            if (!has_table(node, dataset_.name) || read_position(cluster_, node, shard, dataset_.name)) return;
+            const std::string engine = engine_of(node, dataset_.name);
+            const bool holds_no_rows = engine == "View" || engine == "Distributed";
+            if (engine.empty() || (holds_no_rows && read_position(cluster_, node, shard, dataset_.name))) return;
             throw Error(Fault::Failed,
                         "ClickHouse at {} already has a table {}.{} that gmsync did not create and will not touch; "
                         "rename it, or export to another database",
@@ -164,7 +175,8 @@ private:
 
     /// If the export is stopped from here on, the next one starts from scratch.
     void unsettle() {
-        write_position(cluster_, dataset_.name, {feed_.position().origin});
+        write_position(cluster_, dataset_.name, {.origin = feed_.position().origin, .begun_seq = feed_.position().seq},
+                       0);
         is_unsettled_ = true;
     }
 

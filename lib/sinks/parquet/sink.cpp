@@ -93,8 +93,8 @@ private:
         const auto note_folders = [&](const std::string& file) {
             for (fs::path at = folder_ / file; at != folder_;) folders.insert(at = at.parent_path());
         };
+        for (const auto& file : staged_) fs::create_directories((folder_ / file.first).parent_path());
         for (const auto& [file, draft] : staged_) {
-            fs::create_directories((folder_ / file).parent_path());
             fs::rename(draft, folder_ / file);
             note_folders(file);
         }
