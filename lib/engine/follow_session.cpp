@@ -95,7 +95,7 @@ void FollowSession::open_stream() {
             scene_.ports.on_warning(
                 fmt::format("{}: {}; it is compared whole, and what came and went meanwhile is missed",
                             member.table.name(), cause->what()));
-            member.table.lose_position();
+            member.table.give_up_position();
         } else if (log_.covers(reached_.position, *position)) {
             reached_.position = *position;
         }

@@ -71,8 +71,11 @@ void FollowedTable::commit(const LogMoment& reached, RowCounts& counts) {
     });
 
     checkpoint.log->position = reached.position;
-    checkpoint.log->saved_at = reached.now;
-    checkpoint.clock.now = std::max(checkpoint.clock.now, reached.time);
+    // While the log may be hiding rows, the table's lag has to show, and cron to take it over in time.
+    if (!is_doubted_ && is_covered_) {
+        checkpoint.log->saved_at = reached.now;
+        checkpoint.clock.now = std::max(checkpoint.clock.now, reached.time);
+    }
     checkpoint.latest_time = checkpoint.business_time = window.now;
     if (is_doubted_ || applier.saw_surprise()) checkpoint.compared_at.reset();
     if (applier.lacked_key() && !std::exchange(has_told_of_key_, true)) {
@@ -86,6 +89,16 @@ void FollowedTable::commit(const LogMoment& reached, RowCounts& counts) {
     load->commit(commit);
     state_ = std::move(commit.state);
     counts += written;
+}
+
+void FollowedTable::give_up_position() {
+    const auto load = scene_.warehouse.begin(name(), scene_.table_lock_wait());
+    if (stands_as_we_left_it(load->state())) {
+        Commit commit{.state = *load->state()};
+        commit.state.checkpoint.log.reset();
+        load->commit(commit);
+    }
+    lose_position();
 }
 
 /// A row of `_gm_runs` stands for a minute of changes, or for a quiet hour. None hides a comparison that failed.

@@ -41,6 +41,8 @@ public:
     /// As committed; null while it has none that holds.
     [[nodiscard]] const LogPosition* position() const;
     void lose_position() { state_.reset(); }
+    /// For good: after a failover, another log may grow to reach it.
+    void give_up_position();
     /// With no columns if it has no position.
     [[nodiscard]] WatchedTable watched() const;
     [[nodiscard]] bool is_comparison_due(Instant now) const;

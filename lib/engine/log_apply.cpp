@@ -97,7 +97,7 @@ void LogApplier::write_round(const RowBatch& rows, std::span<const Step> steps) 
                         : !held;
         saw_surprise_ = saw_surprise_ || !is_expected;
         // Under a key that only the descriptor claims, this may be a second row. The comparison will say so.
-        if (held && !step.before && !state_.spec.key.empty()) continue;
+        if (held && !step.before && state_.checkpoint.log.value().key_is_claimed) continue;
 
         const Print* print = step.after ? &prints_[*step.after] : nullptr;
         if (held && print != nullptr && is_same_row(*print, held->print, identity)) {

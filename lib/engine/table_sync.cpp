@@ -297,6 +297,7 @@ private:
         // A table that this run has moved on no longer stands where `follow` left it.
         const bool has_moved = !last_ || state().seq != last_->seq || state().layout != last_->layout ||
                                spec_ != last_->spec || source_address_ != last_->checkpoint.source;
+        if (place_) place_->key_is_claimed = roles_.key_is_claimed;
         if (place_ || has_moved) state().checkpoint.log = place_;
         result().seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
         TableResult outcome = result();

@@ -28,7 +28,8 @@ struct LogPlace {
     std::string position;
     std::vector<SourceColumn> columns;  ///< all that the source's table had there, in its order
     Instant saved_at;
-    std::string definition;  ///< LogCoverage::definition, as it was when the table was last compared
+    std::string definition;       ///< LogCoverage::definition, as it was when the table was last compared
+    bool key_is_claimed = false;  ///< by the descriptor, and not enforced by the source
 };
 
 /// Where a first load that goes in pages has got to.

@@ -96,6 +96,34 @@ TEST_CASE_METHOD(FollowedIntoSqlite,
     expect_whole("job");
 }
 
+TEST_CASE_METHOD(FollowedIntoSqlite,
+                 "a key that is used again after TRUNCATE is kept, also if the descriptor names it") {
+    describe("note", R"({"key": ["id"]})");
+    in_backlog(
+        "TRUNCATE note | INSERT INTO note VALUES (1, 'reborn') | DELETE FROM note | INSERT INTO note VALUES (2, "
+        "'last')");
+    await_same();
+    CHECK(versions("note", "body", 1) == Strings{"note 1", "reborn"});
+}
+
+TEST_CASE_METHOD(FollowedIntoSqlite, "a table whose rows are passed over does not count as up to date") {
+    const auto checkpoint = [&](const std::string& member) {
+        return warehouse.value("SELECT json_extract(state, '$.checkpoint." + member + "') FROM _gm_tables");
+    };
+    start_following();
+    PostgresDatabase other(source.server(), source.name());
+    other.run("BEGIN; SELECT txid_current()");
+    source.run("ALTER TABLE note RENAME body TO words");
+    await("its comparison waits", [&] { return source.count("pg_locks WHERE NOT granted") > 0; });
+    const Strings times{checkpoint("clock.now"), checkpoint("log.saved_at")};
+    const std::string position = checkpoint("log.position");
+    source.run("UPDATE note SET words = 'unseen' WHERE id = 1");
+    await("it has moved on in the log", [&] { return checkpoint("log.position") != position; });
+    CHECK(Strings{checkpoint("clock.now"), checkpoint("log.saved_at")} == times);
+    other.run("COMMIT");
+    await_same("SELECT id, words FROM note ORDER BY 1");
+}
+
 TEST_CASE_METHOD(FollowedPostgres, "follow notices DDL, which the WAL does not tell") {
     describe("late", "{}");
     in_backlog(
