@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(gmsync VERSION 0.1.0 LANGUAGES CXX)
+project(gmsync VERSION 1.0.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -9,8 +9,9 @@ if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
-# Most of a file's time goes into the headers that it shares with its neighbours, so all presets but `dev` compile
-# this many as one. Two files of a folder therefore cannot use one private name.
+# Most of a file's time goes into the headers that it shares with its neighbours, so several are compiled as one.
+# Two files of a folder therefore cannot use one private name.
+option(CMAKE_UNITY_BUILD "Compile several files as one" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 option(GMSYNC_TESTS "Build the tests" ON)
@@ -40,6 +41,7 @@ include(cmake/Library.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(app)
+add_subdirectory(packaging)
 if(GMSYNC_TESTS)
     enable_testing()
     add_subdirectory(tests)

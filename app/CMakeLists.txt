@@ -1,11 +1,18 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(gmsync ${sources})
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+add_library(gmsync_commands STATIC ${sources})
+target_include_directories(gmsync_commands PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_options(gmsync_commands PUBLIC ${product_options})
+target_compile_definitions(gmsync_commands PRIVATE GMSYNC_VERSION="${PROJECT_VERSION}")
+# The parser's header is large, and would slow every file that it was compiled with.
+set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(gmsync_commands
+    PUBLIC gmsync_config gmsync_engine gmsync_report
+    PRIVATE CLI11::CLI11 gmsync_db_odbc
+            gmsync_sink_clickhouse gmsync_sink_kafka gmsync_sink_parquet
+            gmsync_source_mysql gmsync_source_odbc gmsync_source_postgres gmsync_source_sqlite
+            gmsync_warehouse_mysql gmsync_warehouse_postgres gmsync_warehouse_sqlite)
+
+add_executable(gmsync main.cpp)
 set_target_properties(gmsync PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_include_directories(gmsync PRIVATE ${PROJECT_SOURCE_DIR})
-target_compile_options(gmsync PRIVATE ${product_options})
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS GMSYNC_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gmsync PRIVATE
-    CLI11::CLI11 gmsync_config gmsync_engine gmsync_report
-    gmsync_sink_clickhouse gmsync_sink_kafka gmsync_sink_parquet
-    gmsync_source_mysql gmsync_source_odbc gmsync_source_postgres gmsync_source_sqlite
-    gmsync_warehouse_mysql gmsync_warehouse_postgres gmsync_warehouse_sqlite)
+target_link_libraries(gmsync PRIVATE gmsync_commands)

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/version.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 
@@ -104,7 +105,7 @@ const Command* parse_command_line(const Command& root, int count, const char* co
     app.get_formatter()->column_width(32);
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app.set_help_flag("-h,--help", "show this help");
-    app.set_version_flag("--version", "gmsync " GMSYNC_VERSION, "show the version");
+    app.set_version_flag("--version", version_text, "show the version and the optional parts");
     build(app, root, root);
 
     Words words(arguments + 1, arguments + count);

@@ -2,30 +2,14 @@
 
 #include "app/command_line.hpp"
 #include "app/context.hpp"
+#include "app/program.hpp"
 
 namespace gmsync {
 namespace {
 
 ExitCode run(int count, const char* const* arguments, Console& console) {
     GlobalFlags flags;
-    const Command root{
-        .name = "gmsync",
-        .summary =
-            "Archives the tables of Guandata BI's metadata database, or of any other, before they change or are "
-            "purged.",
-        .examples =
-            "  gmsync init\n"
-            "  export GMSYNC_SOURCE=mysql://gmsync@db1:3306/guandata GMSYNC_SOURCE_PASSWORD=...\n"
-            "  gmsync sync --warehouse sqlite:archive.db\n"
-            "  gmsync sync --help\n"
-            "\n"
-            "Exit codes: 0 done; 1 a server or a table failed; 2 wrong usage, setting or descriptor;\n"
-            "3 a check found something; 4 another run held a table for too long.",
-        .options = flags.options(),
-        .subcommands = {init_command(), sync_command(), inspect_command(), retention_report_command(), zipper_command(),
-                        verify_command(), status_command(), archive_command(), follow_command(), events_command(),
-                        export_command()},
-    };
+    const Command root = program(flags.options());
     const Command* command = parse_command_line(root, count, arguments);
     if (command == nullptr) return ExitCode::Done;
     Context context(flags, console, command->settings);

@@ -92,3 +92,11 @@ if(DUCKDB_LIBRARY AND DUCKDB_INCLUDE_DIR)
         set_tests_properties(export/spark_test PROPERTIES DISABLED TRUE)
     endif()
 endif()
+
+# What is shipped is tested from a shell, as it is used.
+if(NOT GMSYNC_SANITIZE)
+    foreach(stem install_test packages_test reference_test)
+        add_test(NAME release/${stem} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/release/${stem}.sh ${PROJECT_BINARY_DIR})
+        set_tests_properties(release/${stem} PROPERTIES LABELS release TIMEOUT 900)
+    endforeach()
+endif()

@@ -24,8 +24,8 @@ std::string library_path() {
 
 Error missing_library() {
     return {Fault::Usage,
-            "Parquet is written by DuckDB's library, which cannot be loaded ({}); install libduckdb.so 1.4 or later "
-            "beside gmsync, or name it in GMSYNC_DUCKDB",
+            "Parquet is written by DuckDB's library, which cannot be loaded ({}); install libduckdb.so 1.4 or later: "
+            "take the package gmsync-parquet, or put the file beside gmsync, or name it in GMSYNC_DUCKDB",
             dlerror()};
 }
 
@@ -44,6 +44,20 @@ void* DuckdbApi::find(const char* name) const {
     return function;
 }
 
+std::string describe_library() {
+    try {
+        return std::string("DuckDB ") + DuckdbApi::get().library_version();
+    } catch (const Error&) {
+        return "not installed: it needs the package gmsync-parquet, or libduckdb.so";
+    }
+}
+
 }  // namespace gmsync::parquet
+
+#else
+
+std::string gmsync::parquet::describe_library() {
+    return "not in this build: run `scripts/setup parquet`, and build again";
+}
 
 #endif

@@ -1,5 +1,14 @@
 #pragma once
 
+#include <string>
+
+namespace gmsync::parquet {
+
+/// DuckDB's version, or what to do to get it.
+std::string describe_library();
+
+}  // namespace gmsync::parquet
+
 #ifdef GMSYNC_WITH_DUCKDB
 
 #include <duckdb.h>
@@ -21,6 +30,7 @@ private:
 public:
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name that is being declared
 #define GMSYNC_DUCKDB(name) decltype(&duckdb_##name) name = reinterpret_cast<decltype(name)>(find("duckdb_" #name))
+    GMSYNC_DUCKDB(library_version);
     GMSYNC_DUCKDB(create_config);
     GMSYNC_DUCKDB(set_config);
     GMSYNC_DUCKDB(destroy_config);

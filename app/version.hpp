@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace gmsync {
+
+/// What `--version` prints: the release, and the optional parts that this machine has.
+std::string version_text();
+
+}  // namespace gmsync
