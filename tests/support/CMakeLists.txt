@@ -12,3 +12,4 @@ target_link_libraries(test_support
 set_property(SOURCE installation.cpp PROPERTY COMPILE_DEFINITIONS GMSYNC_BINARY="${PROJECT_BINARY_DIR}/gmsync")
 set_property(SOURCE mysql_server.cpp PROPERTY COMPILE_DEFINITIONS
              GMSYNC_BLANK_SERVERS="${CMAKE_CURRENT_BINARY_DIR}/blank-servers")
+set_property(SOURCE released_site.cpp PROPERTY COMPILE_DEFINITIONS GMSYNC_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
