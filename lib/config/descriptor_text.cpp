@@ -4,7 +4,6 @@
 #include <set>
 #include <utility>
 
-#include "config/descriptors.hpp"
 #include "config/duration.hpp"
 #include "config/field.hpp"
 #include "config/words.hpp"

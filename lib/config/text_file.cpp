@@ -1,6 +1,8 @@
 #include "config/text_file.hpp"
 
+#include <fcntl.h>
 #include <iconv.h>
+#include <unistd.h>
 
 #include <array>
 #include <cerrno>
@@ -8,8 +10,6 @@
 #include <cstdio>
 #include <memory>
 #include <optional>
-#include <string_view>
-#include <system_error>
 
 #include "model/error.hpp"
 
@@ -80,6 +80,18 @@ std::string read_text_file(const std::filesystem::path& path) {
     }
     if (bytes.starts_with(utf8_mark)) bytes.erase(0, utf8_mark.size());
     return bytes;
+}
+
+std::error_code write_new_file(const std::filesystem::path& path, std::string_view text, Readers readers) {
+    const int file =
+        open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, readers == Readers::Owner ? 0600 : 0666);
+    if (file < 0) return {errno, std::generic_category()};
+    errno = ENOSPC;  // what a short write means
+    const bool is_whole = ::write(file, text.data(), text.size()) == std::ssize(text);
+    if (close(file) == 0 && is_whole) return {};
+    const std::error_code error(errno, std::generic_category());
+    unlink(path.c_str());
+    return error;
 }
 
 }  // namespace gmsync
