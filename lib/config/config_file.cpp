@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "config/environment.hpp"
 #include "config/field.hpp"
 #include "config/text_file.hpp"
 
@@ -43,7 +42,7 @@ std::optional<ConfigFile> load_config_file(const std::optional<Given>& named, co
     const auto home = directory_variable(surroundings, "HOME");
     for (const Field& field : parse_fields({read_text_file(*path), path->native()}, keys)) {
         if (const auto text = field.name()) {
-            file.values[field.key()] = Given{*text, Place{field.where(), file.directory, home}, Layer::File};
+            file.values[field.key()] = Given{*text, Place{field.where(), file.directory, home}, SettingLayer::File};
         }
     }
     return file;

@@ -5,19 +5,18 @@
 #include <optional>
 #include <string>
 
-#include "config/place.hpp"
-#include "config/settings.hpp"
+#include "config/environment.hpp"
 
 namespace gmsync {
 
 /// In order of precedence.
-enum class Layer { Flag, Environment, File };
+enum class SettingLayer { Flag, Environment, File };
 
 /// A setting's text, and where it was given.
 struct Given {
     std::string text;
     Place place;
-    Layer layer = Layer::Flag;
+    SettingLayer layer = SettingLayer::Flag;
 
     [[nodiscard]] std::filesystem::path path() const { return place.resolve(text); }
 };

@@ -1,7 +1,6 @@
 #include "config/destination_url.hpp"
 
 #include "config/duration.hpp"
-#include "config/environment.hpp"
 #include "config/url.hpp"
 #include "config/words.hpp"
 #include "model/text.hpp"
@@ -61,9 +60,7 @@ void apply_parameter(ClickhouseEndpoint& endpoint, const UrlParameter& parameter
     if (name == "cluster") {
         endpoint.cluster = parameter.value;
     } else if (name == "secure") {
-        if (parameter.value != "true" && parameter.value != "false")
-            throw Error(Fault::Usage, "{}: secure must be true or false", place.name);
-        endpoint.secure = parameter.value == "true";
+        endpoint.secure = parse_switch(parameter, place.name);
     } else if (name == "ssl-ca") {
         endpoint.ssl_ca = place.resolve(parameter.value);
     } else if (name == "timeout") {

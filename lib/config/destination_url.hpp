@@ -1,6 +1,6 @@
 #pragma once
 
-#include "config/settings.hpp"
+#include "config/environment.hpp"
 #include "model/destination.hpp"
 
 namespace gmsync {

@@ -62,6 +62,12 @@ Duration parse_duration(std::string_view text, std::string_view what) {
     return *count * *unit;
 }
 
+Duration parse_timeout(std::string_view text, std::string_view what) {
+    const Duration timeout = parse_duration(text, what);
+    if (timeout < std::chrono::seconds(1)) throw Error(Fault::Usage, "{} must be 1s or more", what);
+    return timeout;
+}
+
 std::string format_duration(Duration duration) {
     if (duration == Duration(0)) return "0";
     const Unit& unit = *std::find_if(units.begin(), units.end(),

@@ -1,13 +1,22 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 
 #include "config/place.hpp"
-#include "config/settings.hpp"
 
 namespace gmsync {
+
+/// What the process finds around it; a value, so that tests can supply their own.
+struct Surroundings {
+    std::function<std::optional<std::string>(const std::string& name)> variable;
+    std::filesystem::path working_directory;
+    std::filesystem::path system_config = "/etc/gmsync/gmsync.json";
+
+    static Surroundings of_this_process();
+};
 
 /// An empty variable counts as unset.
 std::optional<std::string> variable(const Surroundings& surroundings, const std::string& name);

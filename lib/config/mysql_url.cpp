@@ -40,19 +40,6 @@ SslMode parse_ssl_mode(std::string_view text, const Place& place) {
     throw Error(Fault::Usage, "{}: ssl-mode must be one of {}; {}", place.name, join(valid), suggest(text, valid));
 }
 
-bool parse_switch(const UrlParameter& parameter, const Place& place) {
-    const std::string value = fold_case(parameter.value);
-    if (value == "true" || value == "yes" || value == "1") return true;
-    if (value == "false" || value == "no" || value == "0") return false;
-    throw Error(Fault::Usage, "{}: {} must be true or false", place.name, parameter.name);
-}
-
-Duration parse_read_timeout(std::string_view text, const Place& place) {
-    const Duration timeout = parse_duration(text, place.name + ": read-timeout");
-    if (timeout < std::chrono::seconds(1)) throw Error(Fault::Usage, "{}: read-timeout must be 1s or more", place.name);
-    return timeout;
-}
-
 /// False if the parameter is not one of ours.
 bool apply_native(const UrlParameter& parameter, const Place& place, MysqlEndpoint& endpoint, TlsWishes& tls) {
     static const std::map<std::string, std::string MysqlEndpoint::*> paths{{"sslca", &MysqlEndpoint::ssl_ca},
@@ -66,7 +53,7 @@ bool apply_native(const UrlParameter& parameter, const Place& place, MysqlEndpoi
     } else if (name == "sslmode") {
         tls.mode = parse_ssl_mode(parameter.value, place);
     } else if (name == "readtimeout") {
-        endpoint.read_timeout = parse_read_timeout(parameter.value, place);
+        endpoint.read_timeout = parse_timeout(parameter.value, place.name + ": read-timeout");
     } else if (name == "user") {
         endpoint.user = parameter.value;
     } else if (name == "password") {
@@ -81,11 +68,11 @@ bool apply_native(const UrlParameter& parameter, const Place& place, MysqlEndpoi
 bool apply_jdbc(const UrlParameter& parameter, const Place& place, MysqlEndpoint& endpoint, TlsWishes& tls) {
     const std::string name = squash(parameter.name);
     if (name == "usessl") {
-        tls.use = parse_switch(parameter, place);
+        tls.use = parse_switch(parameter, place.name);
     } else if (name == "requiressl") {
-        tls.require = parse_switch(parameter, place);
+        tls.require = parse_switch(parameter, place.name);
     } else if (name == "verifyservercertificate") {
-        tls.verify = parse_switch(parameter, place);
+        tls.verify = parse_switch(parameter, place.name);
     } else if (name == "serversslcert") {
         return apply_native({"ssl-ca", parameter.value}, place, endpoint, tls);
     } else if (name.find("keystore") != std::string::npos || name.find("truststore") != std::string::npos) {

@@ -58,12 +58,6 @@ bool holds_password(const OdbcAttribute& attribute) {
     return value.find("pwd=") != std::string::npos || value.find("password=") != std::string::npos;
 }
 
-Duration parse_source_timeout(const std::string& text, const Place& place) {
-    const Duration timeout = parse_duration(text, place.name + ": SourceTimeout");
-    if (timeout >= std::chrono::seconds(1)) return timeout;
-    throw Error(Fault::Usage, "{}: SourceTimeout must be 1s or more", place.name);
-}
-
 }  // namespace
 
 OdbcEndpoint odbc_endpoint(std::string_view text, const Place& place) {
@@ -81,7 +75,7 @@ OdbcEndpoint odbc_endpoint(std::string_view text, const Place& place) {
         } else if (is_one_of(attribute, {"SourceSchema"})) {
             endpoint.schema = odbc_meaning(attribute.value);
         } else if (is_one_of(attribute, {"SourceTimeout"})) {
-            endpoint.timeout = parse_source_timeout(odbc_meaning(attribute.value), place);
+            endpoint.timeout = parse_timeout(odbc_meaning(attribute.value), place.name + ": SourceTimeout");
         } else {
             names_driver = names_driver || is_one_of(attribute, {"DSN", "FileDSN", "Driver"});
             endpoint.attributes.push_back(std::move(attribute));

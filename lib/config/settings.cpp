@@ -2,7 +2,6 @@
 
 #include "config/config_file.hpp"
 #include "config/endpoint_url.hpp"
-#include "config/environment.hpp"
 #include "config/text_file.hpp"
 #include "config/words.hpp"
 #include "model/error.hpp"
@@ -40,7 +39,7 @@ private:
         const auto text = flag ? flag : variable(surroundings_, name.variable);
         if (!text) return std::nullopt;
         return Given{*text, place_of_flag(flag ? name.flag : name.variable, surroundings_),
-                     flag ? Layer::Flag : Layer::Environment};
+                     flag ? SettingLayer::Flag : SettingLayer::Environment};
     }
 
     const Surroundings& surroundings_;
@@ -68,9 +67,9 @@ Endpoint endpoint_of(const Given& url, const std::optional<Given>& password) {
     Endpoint endpoint = parse_endpoint(url.text, url.place);
     std::optional<std::string>* slot = password_slot(endpoint);
     if (slot == nullptr || !password) return endpoint;
-    if (password->layer == Layer::Environment) {
+    if (password->layer == SettingLayer::Environment) {
         *slot = password->text;
-    } else if (url.layer == Layer::File || !slot->has_value()) {
+    } else if (url.layer == SettingLayer::File || !slot->has_value()) {
         // A URL from elsewhere that brings its own password is for another account than the file's.
         *slot = read_password(*password);
     }
@@ -137,7 +136,7 @@ Endpoint other_endpoint(const std::string& url, const std::string& flag, const s
                         const Surroundings& surroundings) {
     const auto password = variable(surroundings, password_variable);
     return endpoint_of({url, place_of_flag(flag, surroundings)},
-                       password ? std::optional(Given{*password, {}, Layer::Environment}) : std::nullopt);
+                       password ? std::optional(Given{*password, {}, SettingLayer::Environment}) : std::nullopt);
 }
 
 }  // namespace gmsync

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <optional>
 #include <string>
 
+#include "config/environment.hpp"
 #include "model/endpoint.hpp"
 #include "model/zone.hpp"
 
@@ -17,15 +17,6 @@ struct SettingFlags {
     std::optional<std::string> warehouse;
     std::optional<std::string> tables_dir;
     std::optional<std::string> timezone;
-};
-
-/// What the process finds around it; a value, so that tests can supply their own.
-struct Surroundings {
-    std::function<std::optional<std::string>(const std::string& name)> variable;
-    std::filesystem::path working_directory;
-    std::filesystem::path system_config = "/etc/gmsync/gmsync.json";
-
-    static Surroundings of_this_process();
 };
 
 enum class WarehouseChoice { Default, Named };

@@ -134,6 +134,13 @@ std::uint16_t parse_port(std::string_view text, std::string_view what) {
                 what, full_width_remark(text));
 }
 
+bool parse_switch(const UrlParameter& parameter, std::string_view what) {
+    const std::string value = fold_case(parameter.value);
+    if (value == "true" || value == "yes" || value == "1") return true;
+    if (value == "false" || value == "no" || value == "0") return false;
+    throw Error(Fault::Usage, "{}: {} must be true or false", what, parameter.name);
+}
+
 Error unknown_parameter(const UrlParameter& parameter, std::string_view what, std::string_view advice) {
     if (!parameter.follows_password) {
         return {Fault::Usage, "{}: unknown URL parameter {}; {}", what, quote_safely(parameter.name), advice};

@@ -31,8 +31,9 @@ struct ServerUrl {
 /// a password as it is, where only one reading is possible. Throws Fault::Usage, naming `what` and quoting nothing.
 ServerUrl split_url(std::string_view text, std::string_view what);
 
-/// Throws Fault::Usage, naming `what`.
+// These throw Fault::Usage, naming `what`.
 std::uint16_t parse_port(std::string_view text, std::string_view what);
+bool parse_switch(const UrlParameter& parameter, std::string_view what);
 
 Error unknown_parameter(const UrlParameter& parameter, std::string_view what, std::string_view advice);
 
