@@ -1,9 +1,7 @@
 #include "report/export_report.hpp"
 
-#include <cmath>
-
 #include "model/text.hpp"
-#include "report/sync_report.hpp"
+#include "report/common_fields.hpp"
 #include "report/text_table.hpp"
 
 namespace gmsync {
@@ -37,8 +35,8 @@ std::string export_json(const std::string& destination, std::span<const TopicExp
                              {"topic", table.topic},
                              {"events", table.events},
                              {"offset", table.offset},
-                             {"warnings", Json::array(table.warnings, warning_json)},
-                             {"error", table.error ? Json(table.error->what()) : Json()}});
+                             {"warnings", warnings_json(table.warnings)},
+                             {"error", error_json(table.error)}});
     };
     return json_document({{"destination", destination}, {"tables", Json::array(tables, describe_table)}});
 }
@@ -68,9 +66,9 @@ std::string export_json(const std::string& destination, std::span<const TableExp
         return Json::object({{"table", table.table},
                              {"status", table.status},
                              {"datasets", Json::array(table.datasets, describe_dataset)},
-                             {"seconds", std::round(table.seconds * 1000) / 1000},
-                             {"warnings", Json::array(table.warnings, warning_json)},
-                             {"error", table.error ? Json(table.error->what()) : Json()}});
+                             {"seconds", seconds_json(table.seconds)},
+                             {"warnings", warnings_json(table.warnings)},
+                             {"error", error_json(table.error)}});
     };
     return json_document({{"destination", destination}, {"tables", Json::array(tables, describe_table)}});
 }

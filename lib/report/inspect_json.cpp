@@ -1,5 +1,5 @@
+#include "report/common_fields.hpp"
 #include "report/inspect_report.hpp"
-#include "report/json.hpp"
 
 namespace gmsync {
 namespace {
@@ -56,7 +56,7 @@ std::string inspect_json(const Inspection& inspection, Detail detail) {
     return json_document(
         {{"source", inspection.source},
          {"server", inspection.server},
-         {"time", format_time(whole_seconds(inspection.clock))},
+         {"time", to_the_second(inspection.clock)},
          {"timezone", inspection.zone.name()},
          {"tables", Json::array(inspection.tables, [&](const auto& table) { return table_json(table, detail); })}});
 }

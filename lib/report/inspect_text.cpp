@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/text.hpp"
+#include "report/common_fields.hpp"
 #include "report/inspect_report.hpp"
 #include "report/terminal_text.hpp"
 #include "report/text_table.hpp"
@@ -115,7 +116,7 @@ std::string closing_lines(const Inspection& inspection, Detail detail) {
 std::string inspect_text(const Inspection& inspection, Detail detail) {
     std::string out =
         fmt::format("{}: {}, where it is {} {}\n{}", printable(inspection.source), printable(inspection.server),
-                    format_time(whole_seconds(inspection.clock)), inspection.zone.name(), overview(inspection));
+                    to_the_second(inspection.clock), inspection.zone.name(), overview(inspection));
     std::string hindrances;
     for (const InspectedTable& table : inspection.tables) {
         if (detail == Detail::Columns && table.schema) out += particulars(table);

@@ -72,16 +72,11 @@ CsvCell csv_cell(const std::optional<Number>& number) {
 
 std::string retention_json(const SiteRetention& site, Language language) {
     const Narrator words(site, language);
-    const auto gap_json = [&](const Gap& gap) {
-        return Json::object({{"start", to_the_second(site.zone.wall(gap.start))},
-                             {"end", to_the_second(site.zone.wall(gap.end))},
-                             {"found_at", to_the_second(site.zone.wall(gap.found_at))}});
-    };
     const auto table_json = [&](const TableRetention& table) {
         Json::Members members;
         for (const Field& field : fields_of(table, site, words))
             members.emplace_back(field.name, std::visit([](const auto& value) { return Json(value); }, field.value));
-        members.emplace_back("gaps", Json::array(table.holding.gaps, gap_json));
+        members.emplace_back("gaps", gaps_json(table.holding.gaps, site.zone));
         return Json::object(members);
     };
     return json_document({{"source", site.source},

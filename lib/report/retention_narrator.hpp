@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "report/common_fields.hpp"
 #include "report/retention_phrases.hpp"
 #include "report/retention_report.hpp"
 
@@ -41,10 +42,5 @@ private:
     const SiteRetention& site_;
     Language language_;
 };
-
-/// `2026-03-01 08:00:00`
-inline std::string to_the_second(WallTime time) {
-    return format_time(whole_seconds(time));
-}
 
 }  // namespace gmsync

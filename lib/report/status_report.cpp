@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "model/text.hpp"
-#include "report/json.hpp"
+#include "report/common_fields.hpp"
 #include "report/terminal_text.hpp"
 #include "report/text_table.hpp"
 
@@ -17,10 +17,6 @@ std::int64_t in_seconds(Duration duration) {
     return std::chrono::floor<std::chrono::seconds>(duration).count();
 }
 
-std::string clock_time(Instant time, const Zone& zone) {
-    return format_time(whole_seconds(zone.wall(time)));
-}
-
 std::string explanation(Alarm alarm, const TableStatus& table, const Zone& zone) {
     const TableRecord& record = table.record;
     if (alarm == Alarm::Failed) return "its last run failed: " + record.last_run.error.value_or("");
@@ -30,12 +26,12 @@ std::string explanation(Alarm alarm, const TableStatus& table, const Zone& zone)
             describe(table.lag.value()), describe(table.max_lag));
     }
     return fmt::format("rows from {} to {} may have come and gone unseen; sync this table more often",
-                       clock_time(record.gaps.back().start, zone), clock_time(record.gaps.back().end, zone));
+                       to_the_second(record.gaps.back().start, zone), to_the_second(record.gaps.back().end, zone));
 }
 
 std::vector<std::string> cells_of(const TableStatus& table, const Zone& zone) {
     const TableRecord& record = table.record;
-    std::vector<std::string> cells{record.table, clock_time(record.last_run.started_at, zone),
+    std::vector<std::string> cells{record.table, to_the_second(record.last_run.started_at, zone),
                                    std::string(table.enabled ? name_of(record.last_run.status) : "disabled")};
     if (!record.state) return cells;
     const TableState& state = *record.state;
@@ -52,11 +48,6 @@ Json table_json(const TableStatus& table, const Zone& zone) {
     const TableRecord& record = table.record;
     const std::optional<TableState>& state = record.state;
     const auto history_from = state ? state->reaches_back_to() : std::nullopt;
-    const auto gap_json = [&](const Gap& gap) {
-        return Json::object({{"start", clock_time(gap.start, zone)},
-                             {"end", clock_time(gap.end, zone)},
-                             {"found_at", clock_time(gap.found_at, zone)}});
-    };
     const auto alarm_json = [&](Alarm alarm) {
         return Json::object({{"code", alarm}, {"message", explanation(alarm, table, zone)}});
     };
@@ -65,7 +56,7 @@ Json table_json(const TableStatus& table, const Zone& zone) {
                          {"enabled", table.enabled},
                          {"loading", state && state->checkpoint.loading},
                          {"following", table.followed},
-                         {"last_run", clock_time(record.last_run.started_at, zone)},
+                         {"last_run", to_the_second(record.last_run.started_at, zone)},
                          {"status", record.last_run.status},
                          {"mode", record.last_run.mode},
                          {"error", record.last_run.error},
@@ -73,8 +64,8 @@ Json table_json(const TableStatus& table, const Zone& zone) {
                          {"max_lag_seconds", in_seconds(table.max_lag)},
                          {"live_rows", state ? state->live_rows : 0},
                          {"gone_rows", state ? state->gone.count : 0},
-                         {"history_from", history_from ? Json(format_time(whole_seconds(*history_from))) : Json()},
-                         {"gaps", Json::array(record.gaps, gap_json)},
+                         {"history_from", history_from ? Json(to_the_second(*history_from)) : Json()},
+                         {"gaps", gaps_json(record.gaps, zone)},
                          {"problems", Json::array(table.alarms, alarm_json)}});
 }
 

@@ -1,10 +1,9 @@
 #include "report/sync_report.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "model/text.hpp"
-#include "report/json.hpp"
+#include "report/common_fields.hpp"
 #include "report/text_table.hpp"
 
 namespace gmsync {
@@ -51,8 +50,8 @@ std::string closing_line(const SyncReport& report) {
 std::string sync_text(const SyncReport& report) {
     const std::vector<CountColumn> counts = shown_counts(report.subject);
     std::vector<TextTable::Heading> headings{{"table"}, {"status"}, {"mode"}};
-    for (const CountColumn& count : counts) headings.push_back({count.name, TextTable::Align::Right});
-    headings.push_back({"seconds", TextTable::Align::Right});
+    for (const CountColumn& count : counts) headings.push_back({count.name, flush_right});
+    headings.push_back({"seconds", flush_right});
 
     TextTable text(headings);
     for (const TableResult& table : report.tables) {
@@ -67,17 +66,13 @@ std::string sync_text(const SyncReport& report) {
     return text.render() + "\n" + closing_line(report);
 }
 
-Json warning_json(const Warning& warning) {
-    return Json::object({{"code", warning.code}, {"message", warning.message}});
-}
-
 std::string sync_json(const SyncReport& report) {
     const auto describe_table = [&](const TableResult& table) {
         Json::Members members{{"table", table.table}, {"status", table.status}, {"mode", table.mode}};
         for (const CountColumn& count : all_counts) members.emplace_back(count.name, table.counts.*count.member);
-        members.emplace_back("seconds", std::round(table.seconds * 1000) / 1000);
-        members.emplace_back("warnings", Json::array(table.warnings, warning_json));
-        members.emplace_back("error", table.error ? Json(table.error->what()) : Json());
+        members.emplace_back("seconds", seconds_json(table.seconds));
+        members.emplace_back("warnings", warnings_json(table.warnings));
+        members.emplace_back("error", error_json(table.error));
         return Json::object(members);
     };
     return json_document({{"dry_run", report.dry_run}, {"tables", Json::array(report.tables, describe_table)}});

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "model/run_result.hpp"
-#include "report/json.hpp"
 
 namespace gmsync {
 
@@ -20,6 +19,5 @@ struct SyncReport {
 
 std::string sync_text(const SyncReport& report);
 std::string sync_json(const SyncReport& report);
-Json warning_json(const Warning& warning);
 
 }  // namespace gmsync

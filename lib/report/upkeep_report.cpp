@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "model/text.hpp"
-#include "report/sync_report.hpp"
+#include "report/common_fields.hpp"
 #include "report/terminal_text.hpp"
 #include "report/text_table.hpp"
 
@@ -109,8 +109,8 @@ std::string upkeep_json(const UpkeepReport& report) {
             members.emplace_back("live_columns", table.live.columns);
             members.emplace_back("live_keys", table.live.sample_keys);
         }
-        members.emplace_back("warnings", Json::array(table.warnings, warning_json));
-        members.emplace_back("error", table.error ? Json(table.error->what()) : Json());
+        members.emplace_back("warnings", warnings_json(table.warnings));
+        members.emplace_back("error", error_json(table.error));
         return Json::object(members);
     };
     Json::Members members{{"dry_run", report.effect == Effect::DryRun},

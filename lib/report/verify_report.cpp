@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "model/text.hpp"
-#include "report/json.hpp"
+#include "report/common_fields.hpp"
 #include "report/terminal_text.hpp"
 #include "report/text_table.hpp"
 
@@ -104,7 +104,7 @@ Json findings_json(const Findings& findings) {
 std::string verify_text(std::span<const Verification> tables) {
     std::vector<TextTable::Heading> headings{{"table"}, {"status"}};
     for (const char* title : {"rows", "missing", "extra", "different", "history", "pending"})
-        headings.push_back({title, TextTable::Align::Right});
+        headings.push_back({title, flush_right});
     TextTable text(headings);
     std::string below;
     std::map<Verdict, std::int64_t> verdicts;
@@ -136,7 +136,7 @@ std::string verify_json(std::span<const Verification> tables) {
                                        {"pending_schema_changes", table.pending_schema_changes},
                                        {"findings", findings_json(table.found)},
                                        {"remaining", table.remaining ? findings_json(*table.remaining) : Json()},
-                                       {"error", table.error ? Json(table.error->what()) : Json()}});
+                                       {"error", error_json(table.error)}});
         return Json::object(members);
     };
     return json_document({{"tables", Json::array(tables, describe_table)}});

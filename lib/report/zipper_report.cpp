@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/text.hpp"
+#include "report/common_fields.hpp"
 #include "report/terminal_text.hpp"
 
 namespace gmsync {
@@ -15,7 +16,7 @@ constexpr std::int64_t rows_aligned_together = 2000;
 
 std::string moment(WallTime time) {
     const bool ends_its_day = time + Duration(1) == start_of_day(time) + one_day;
-    return ends_its_day ? "the end of " + format_date(time) : format_time(whole_seconds(time));
+    return ends_its_day ? "the end of " + format_date(time) : to_the_second(time);
 }
 
 /// Of a time after the last run, the zipper can only say what that run saw.
