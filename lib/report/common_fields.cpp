@@ -12,6 +12,10 @@ std::string to_the_second(Instant time, const Zone& zone) {
     return to_the_second(zone.wall(time));
 }
 
+std::int64_t in_seconds(Duration duration) {
+    return std::chrono::floor<std::chrono::seconds>(duration).count();
+}
+
 Json seconds_json(double seconds) {
     return std::round(seconds * 1000) / 1000;
 }

@@ -10,6 +10,7 @@ namespace gmsync {
 /// `2026-03-01 08:00:00`
 std::string to_the_second(WallTime time);
 std::string to_the_second(Instant time, const Zone& zone);
+std::int64_t in_seconds(Duration duration);
 
 /// To the millisecond.
 Json seconds_json(double seconds);

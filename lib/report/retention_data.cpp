@@ -32,7 +32,6 @@ std::vector<Field> fields_of(const TableRetention& table, const SiteRetention& s
     const std::optional<TableState>& archive = holding.archive;
     const bool is_judged = holding.status != RunStatus::Skipped;
     const auto floor = holding.floor(site.now);
-    const std::int64_t sync_seconds = table.outlook.sync_period / std::chrono::seconds(1);
     return {{"table", Text(holding.spec.name)},
             {"status", Text(name_of(holding.status))},
             {"kind", Text(name_of(holding.spec.kind))},
@@ -49,7 +48,7 @@ std::vector<Field> fields_of(const TableRetention& table, const SiteRetention& s
             {"cause", is_judged ? Text(name_of(table.diagnosis.cause)) : Text()},
             {"evidence", is_judged ? words.paragraph(words.evidence(table)) : Text()},
             {"risk", is_judged ? Text(name_of(table.outlook.risk)) : Text()},
-            {"sync_period_seconds", is_judged ? Count(sync_seconds) : Count()},
+            {"sync_period_seconds", is_judged ? Count(in_seconds(table.outlook.sync_period)) : Count()},
             {"archived_rows", archive ? Count(archive->live_rows + archive->gone.count) : Count()},
             {"gone_rows", archive ? Count(archive->gone.count) : Count()},
             {"history_from", archive ? time_text(archive->reaches_back_to()) : Text()},
