@@ -8,7 +8,6 @@
 #include "engine/retry.hpp"
 #include "model/text.hpp"
 #include "report/inspect_report.hpp"
-#include "report/text_table.hpp"
 
 namespace gmsync {
 namespace {
@@ -23,13 +22,8 @@ struct InspectFlags {
 ExitCode list_databases(const Context& context) {
     const auto source = context.source();
     const auto names = with_retries(usual_retry_pauses, [&](const Error*) { return source->databases(); });
-    TextTable text({{"database"}});
-    for (const std::string& name : names) text.add({name});
     context.present(
-        ExitCode::Done, [&] { return text.render(); },
-        [&] {
-            return json_document({{"databases", names}});
-        });
+        ExitCode::Done, [&] { return databases_text(names); }, [&] { return databases_json(names); });
     return ExitCode::Done;
 }
 

@@ -61,4 +61,8 @@ std::string inspect_json(const Inspection& inspection, Detail detail) {
          {"tables", Json::array(inspection.tables, [&](const auto& table) { return table_json(table, detail); })}});
 }
 
+std::string databases_json(const std::vector<std::string>& names) {
+    return json_document({{"databases", names}});
+}
+
 }  // namespace gmsync

@@ -125,4 +125,10 @@ std::string inspect_text(const Inspection& inspection, Detail detail) {
     return out + (hindrances.empty() ? "" : "\n") + hindrances + "\n" + closing_lines(inspection, detail);
 }
 
+std::string databases_text(const std::vector<std::string>& names) {
+    TextTable text({{"database"}});
+    for (const std::string& name : names) text.add({name});
+    return text.render();
+}
+
 }  // namespace gmsync
