@@ -4,10 +4,8 @@
 #include "app/outcome.hpp"
 #include "app/registry.hpp"
 #include "config/duration.hpp"
-#include "config/text_file.hpp"
-#include "config/words.hpp"
+#include "config/value_file.hpp"
 #include "engine/backfill.hpp"
-#include "model/text.hpp"
 #include "policy/masking.hpp"
 #include "report/upkeep_report.hpp"
 
@@ -110,17 +108,25 @@ Command prune_command() {
             archive_runner(flags, Upkeep::Prune, work)};
 }
 
+std::vector<std::string> values_to_erase(const Context& context, const std::string& file) {
+    std::vector<std::string> values =
+        read_value_file(file, place_of_flag("--value-file", Surroundings::of_this_process()));
+    const auto has_separator = [](const std::string& value) {
+        return value.find_first_of(",;") != std::string::npos || value.find("，") != std::string::npos;
+    };
+    if (std::ranges::any_of(values, has_separator)) {
+        context.console().warn(
+            "--value-file: a line with a comma or semicolon is looked for whole; if it holds several values, give each "
+            "a line of its own");
+    }
+    return values;
+}
+
 Command erase_command() {
     const auto flags = std::make_shared<ArchiveFlags>();
-    const auto work = [](const Context&, const ArchiveFlags& given, const UpkeepJob& job, UpkeepReport& report) {
-        // The name is not shown: people put the value itself here by mistake.
-        if (std::error_code error; !std::filesystem::exists(required(given.argument, "--value-file"), error) && !error)
-            throw Error(Fault::Usage, "--value-file: there is no such file; give the path of one that holds the value");
-        std::vector<std::string> values;
-        for (const std::string& line : split(read_text_file(*given.argument), '\n')) {
-            if (!trim(line).empty()) values.emplace_back(trim(line));
-        }
-        const Masker masker(values);
+    const auto work = [](const Context& context, const ArchiveFlags& given, const UpkeepJob& job,
+                         UpkeepReport& report) {
+        const Masker masker(values_to_erase(context, required(given.argument, "--value-file")));
         for (const Bookmark& bookmark : job.warehouse.bookmarks()) {
             if (bookmark.kind == ReaderKind::Mirror) {
                 report.mirrors.insert(bookmark.reader);
@@ -133,7 +139,8 @@ Command erase_command() {
     return {"erase", "Mask a person's value wherever only the archive still has it",
             "  gmsync archive erase --value-file phone.txt          where it is\n"
             "  gmsync archive erase --value-file phone.txt --yes",
-            std::vector<Option>{{"--value-file", "FILE", "holds the value, or several, one a line", &flags->argument},
+            std::vector<Option>{{"--value-file", "FILE", "holds the value, or several, one a line; - is standard input",
+                                 &flags->argument},
                                 {"--yes", "", "do it; without this it is only shown", &flags->yes}} +
                 flags->selection.held_options(),
             archive_runner(flags, Upkeep::Erase, work)};

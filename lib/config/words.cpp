@@ -11,7 +11,12 @@
 namespace gmsync {
 namespace {
 
-constexpr std::array<std::string_view, 8> blanks{" ", "\t", "\r", "\n", "\u00A0", "\u3000", "\u200B", "\uFEFF"};
+// The last four are the marks of direction that a number copied from a phone comes wrapped in.
+// NOLINTBEGIN(misc-misleading-bidirectional)
+constexpr std::array<std::string_view, 12> blanks{
+    " ",      "\t",     "\r",           "\n",           "\u00A0",       "\u3000",
+    "\u200B", "\uFEFF", "\xE2\x80\x8E", "\xE2\x80\xAA", "\xE2\x80\xAC", "\xE2\x80\xAD"};
+// NOLINTEND(misc-misleading-bidirectional)
 
 std::size_t trailing_blank(std::string_view text) {
     const auto* found = std::find_if(blanks.begin(), blanks.end(), [&](auto blank) { return text.ends_with(blank); });
