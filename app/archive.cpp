@@ -63,9 +63,10 @@ Command copy_command() {
     const auto flags = std::make_shared<ArchiveFlags>();
     const auto work = [](const Context& context, const ArchiveFlags& given, const UpkeepJob& job,
                          UpkeepReport& report) {
-        const auto destination = open_warehouse(other_endpoint(required(given.argument, "--to"), "--to",
-                                                               "GMSYNC_TO_PASSWORD", Surroundings::of_this_process()),
-                                                context.trace("copy"));
+        const auto destination =
+            open_warehouse(other_endpoint(required(given.argument, "--to", "the new warehouse, as in sqlite:backup.db"),
+                                          "--to", "GMSYNC_TO_PASSWORD", Surroundings::of_this_process()),
+                           context.trace("copy"));
         report.destination = destination->address();
         return copy_archive(job, *destination);
     };
@@ -80,9 +81,10 @@ Command copy_command() {
 Command backfill_command() {
     const auto flags = std::make_shared<ArchiveFlags>();
     const auto work = [](const Context& context, const ArchiveFlags& given, const UpkeepJob& job, UpkeepReport&) {
-        const auto backup = open_source(other_endpoint(required(given.argument, "--from"), "--from",
-                                                       "GMSYNC_FROM_PASSWORD", Surroundings::of_this_process()),
-                                        context.trace("backup"));
+        const auto backup = open_source(
+            other_endpoint(required(given.argument, "--from", "the restored backup, as in mysql://user@host/db"),
+                           "--from", "GMSYNC_FROM_PASSWORD", Surroundings::of_this_process()),
+            context.trace("backup"));
         return backfill_archive(job, context.descriptors(), *backup, *context.source());
     };
     return {"backfill",
@@ -97,7 +99,8 @@ Command backfill_command() {
 Command prune_command() {
     const auto flags = std::make_shared<ArchiveFlags>();
     const auto work = [](const Context&, const ArchiveFlags& given, const UpkeepJob& job, UpkeepReport&) {
-        return prune_archive(job, parse_duration(required(given.argument, "--older-than"), "--older-than"));
+        return prune_archive(
+            job, parse_duration(required(given.argument, "--older-than", "an age, as in 1825d"), "--older-than"));
     };
     return {"prune", "Drop the gone rows, closed versions and events that are older than you need",
             "  gmsync archive prune --older-than 1825d          what would go\n"
@@ -126,7 +129,8 @@ Command erase_command() {
     const auto flags = std::make_shared<ArchiveFlags>();
     const auto work = [](const Context& context, const ArchiveFlags& given, const UpkeepJob& job,
                          UpkeepReport& report) {
-        const Masker masker(values_to_erase(context, required(given.argument, "--value-file")));
+        const Masker masker(
+            values_to_erase(context, required(given.argument, "--value-file", "a file that holds the value")));
         for (const Bookmark& bookmark : job.warehouse.bookmarks()) {
             if (bookmark.kind == ReaderKind::Mirror) {
                 report.mirrors.insert(bookmark.reader);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "config/words.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 
@@ -13,8 +14,7 @@ std::vector<std::string> split_lists(const std::vector<std::string>& lists, std:
     for (const std::string& typed : lists) {
         const std::size_t before = items.size();
         for (const std::string& item : split(replace_all(typed, "，", ","), ',')) {
-            const std::size_t start = item.find_first_not_of(' ');
-            if (start != std::string::npos) items.push_back(item.substr(start, item.find_last_not_of(' ') + 1 - start));
+            if (!trim(item).empty()) items.emplace_back(trim(item));
         }
         // An unset shell variable must not come to mean every table.
         if (items.size() == before) throw Error(Fault::Usage, "{} is empty; give it a value, or leave it out", flag);
@@ -37,11 +37,8 @@ std::vector<Option> SelectionFlags::held_options() {
 
 Selection SelectionFlags::selection() const {
     Selection chosen{.tables = split_lists(tables, "--table"), .all = all};
-    for (const std::string& name : split_lists(kinds, "--kind")) {
-        const auto kind = from_name<TableKind>(fold_case(name));
-        if (!kind) throw Error(Fault::Usage, "--kind is '{}'; use master, relation or history", name);
-        chosen.kinds.push_back(*kind);
-    }
+    for (const std::string& name : split_lists(kinds, "--kind"))
+        chosen.kinds.push_back(one_of<TableKind>(name, "--kind"));
     return chosen;
 }
 
@@ -53,15 +50,32 @@ std::int64_t rows_per_second(const std::optional<std::string>& text) {
     return text ? whole_number(*text, "--max-rows-per-second", 1, 1'000'000'000) : 0;
 }
 
-const std::string& required(const std::optional<std::string>& value, std::string_view flag) {
-    if (!value) throw Error(Fault::Usage, "{} is missing; see --help", flag);
+Option table_option(std::optional<std::string>& target) {
+    return {"--table", "NAME", "the table (required)", &target};
+}
+
+const std::string& required_table(const std::optional<std::string>& value) {
+    return required(value, "--table", "one table's name (`gmsync status` lists them)");
+}
+
+const std::string& required(const std::optional<std::string>& value, std::string_view flag, std::string_view wanted) {
+    if (!value) throw Error(Fault::Usage, "{} is missing; give {}", flag, wanted);
     return *value;
 }
 
-std::int64_t whole_number(const std::string& text, std::string_view flag, std::int64_t least, std::int64_t most) {
+std::int64_t whole_number(const std::string& text, std::string_view flag, std::int64_t least,
+                          std::optional<std::int64_t> most) {
     const auto number = parse_number<std::int64_t>(text);
-    if (number && *number >= least && *number <= most) return *number;
-    throw Error(Fault::Usage, "{} is '{}'; give a whole number from {} to {}", flag, text, least, most);
+    if (number && *number >= least && *number <= most.value_or(*number)) return *number;
+    throw Error(Fault::Usage, "{} is '{}'; give a whole number from {} {}", flag, text, least,
+                most ? fmt::format("to {}", *most) : "up");
+}
+
+std::size_t word_index(const std::string& typed, std::string_view flag, std::span<const char* const> words) {
+    const auto found = std::ranges::find_if(words, [&](const char* word) { return same_name(word, typed); });
+    if (found != words.end()) return found - words.begin();
+    throw Error(Fault::Usage, "{} is '{}'; give {} or {}", flag, typed,
+                join(std::vector<std::string>(words.begin(), words.end() - 1)), words.back());
 }
 
 std::vector<Option> operator+(std::vector<Option> left, const std::vector<Option>& right) {

@@ -21,8 +21,21 @@ Option rows_per_second_option(std::optional<std::string>& target);
 /// 0 for no limit.
 std::int64_t rows_per_second(const std::optional<std::string>& text);
 
-const std::string& required(const std::optional<std::string>& value, std::string_view flag);
-std::int64_t whole_number(const std::string& text, std::string_view flag, std::int64_t least, std::int64_t most);
+/// For a command that takes one table.
+Option table_option(std::optional<std::string>& target);
+const std::string& required_table(const std::optional<std::string>& value);
+
+/// `wanted` completes "give …".
+const std::string& required(const std::optional<std::string>& value, std::string_view flag, std::string_view wanted);
+std::int64_t whole_number(const std::string& text, std::string_view flag, std::int64_t least,
+                          std::optional<std::int64_t> most = std::nullopt);
+/// Where `typed` stands among `words`, in any letter case.
+std::size_t word_index(const std::string& typed, std::string_view flag, std::span<const char* const> words);
+
+template <typename Enum>
+Enum one_of(const std::string& typed, std::string_view flag) {
+    return static_cast<Enum>(word_index(typed, flag, names(Enum{})));
+}
 
 std::vector<Option> operator+(std::vector<Option> left, const std::vector<Option>& right);
 

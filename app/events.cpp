@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "app/arguments.hpp"
 #include "app/context.hpp"
 #include "app/stopping.hpp"
@@ -15,15 +17,17 @@ struct EventsFlags {
 };
 
 ExitCode run_events(const Context& context, const EventsFlags& flags) {
-    const Selection selection{.tables = {required(flags.table, "--table")}};
-    const auto from = flags.from ? std::optional(whole_number(*flags.from, "--from", 1, INT64_MAX)) : std::nullopt;
+    const Selection selection{.tables = {required_table(flags.table)}};
+    // Those who know Kafka write 0 for the start.
+    const auto from =
+        flags.from ? std::optional(std::max<std::int64_t>(whole_number(*flags.from, "--from", 0), 1)) : std::nullopt;
     if (flags.consumer == "") throw Error(Fault::Usage, "--consumer is empty; give it a name, or leave it out");
     const auto warehouse = context.existing_warehouse();
     const TableState state = choose_held_tables(selection, warehouse->tables()).front();
     if (state.topic.rows != Topic::Rows::Current && !context.flags().quiet) {
-        context.console().note(
-            fmt::format("{0}: its row events are off; to record them, set \"events\": true in {0}.json and sync it",
-                        state.layout.table));
+        context.console().note(fmt::format(
+            "{0}: its row events are off; to record them, set \"events\": true in tables.d/{0}.json and sync it",
+            state.layout.table));
     }
     TopicReader reader(*warehouse, state.layout.table,
                        flags.consumer ? std::optional(Bookmark{ReaderKind::Consumer, *flags.consumer}) : std::nullopt,
@@ -54,7 +58,7 @@ Command events_command() {
             "  gmsync events --table user                        all of them, from the start\n"
             "  gmsync events --table user --consumer audit       those that `audit` has not had\n"
             "  gmsync events --table user --from 1200 --follow   from there on, as they come",
-            {{"--table", "NAME", "the table", &flags->table},
+            {table_option(flags->table),
              {"--from", "OFFSET", "begin with this event", &flags->from},
              {"--consumer", "NAME", "begin where this one stopped, and remember where it stops", &flags->consumer},
              {"--follow", "", "stay running, and print new events", &flags->follow}},

@@ -27,19 +27,19 @@ ExportRequest export_request(const Context& context, const ExportFlags& flags) {
 }
 
 ExitCode print_ddl(const Context& context, const ExportFlags& flags, const LakeEndpoint& lake) {
-    const auto dialect = from_name<parquet::DdlDialect>(flags.dialect.value_or("hive"));
-    if (!dialect) throw Error(Fault::Usage, "--dialect must be hive or spark");
+    const auto dialect = one_of<parquet::DdlDialect>(flags.dialect.value_or("hive"), "--dialect");
     const std::vector<Dataset> datasets = chosen_datasets(export_request(context, flags), *context.existing_warehouse(),
                                                           *open_sink(lake, {}), parquet::lake_limits);
     const std::string ddl =
-        parquet::external_tables(datasets, flags.location.value_or("file://" + lake.folder.string()), *dialect);
+        parquet::external_tables(datasets, flags.location.value_or("file://" + lake.folder.string()), dialect);
     context.console().print(context.flags().json ? ddl_json(lake.address(), ddl) : ddl);
     return ExitCode::Done;
 }
 
 ExitCode run_export(const Context& context, const ExportFlags& flags) {
-    const Destination destination =
-        parse_destination(required(flags.to, "--to"), "--to", Surroundings::of_this_process());
+    const Destination destination = parse_destination(
+        required(flags.to, "--to", "parquet:DIR, clickhouse://user@host:8123/db or kafka://host:9092"), "--to",
+        Surroundings::of_this_process());
     require_fitting_flags(flags, destination);
     if (const auto* kafka = std::get_if<KafkaEndpoint>(&destination)) return export_events(context, flags, *kafka);
     if (flags.ddl) return print_ddl(context, flags, std::get<LakeEndpoint>(destination));

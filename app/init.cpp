@@ -30,7 +30,7 @@ NamedDatabase ask_for_database(const Context& context, const std::optional<std::
         const bool has_answer = static_cast<bool>(std::getline(std::cin, answer));
         if (trim(answer).empty()) answer = usual;
         if (answer.empty() && !(has_answer && is_terminal))
-            throw Error(Fault::Usage, "--{} is missing; see --help", name);
+            throw Error(Fault::Usage, "--{} is missing; give it, or run `gmsync init` on a terminal to be asked", name);
         try {
             if (!answer.empty()) return {answer, place};
         } catch (const Error& error) {

@@ -21,12 +21,6 @@ struct RetentionFlags {
     bool check = false;
 };
 
-Language language_of(const RetentionFlags& flags) {
-    const auto language = from_name<Language>(flags.lang.value_or("en"));
-    if (!language) throw Error(Fault::Usage, "--lang is '{}'; give zh or en", *flags.lang);
-    return *language;
-}
-
 void write_page(const Context& context, const std::string& path, const std::string& page) {
     std::ofstream file(path, std::ios::binary);
     file << page;
@@ -39,7 +33,7 @@ void write_page(const Context& context, const std::string& path, const std::stri
 }
 
 ExitCode run(const Context& context, const RetentionFlags& flags) {
-    const Language language = language_of(flags);
+    const auto language = one_of<Language>(flags.lang.value_or("en"), "--lang");
     const Form form = context.output(flags.csv).form();
     if (flags.sql && (flags.csv || flags.html || flags.check)) {
         throw Error(Fault::Usage, "--sql only prints a query; leave out --csv, --html and --check");

@@ -39,7 +39,8 @@ ExitCode run(const Context& context, const StatusFlags& flags) {
     if (flags.prometheus && context.flags().json) throw Error(Fault::Usage, "give either --prometheus or --json");
     const auto max_lag = flags.max_lag ? std::optional(parse_duration(*flags.max_lag, "--max-lag")) : std::nullopt;
     const AuditRequest request = context.audit_request(flags.selection.selection());
-    const std::int64_t max_wal = whole_number(flags.max_wal.value_or("4096"), "--max-wal", 0, 1'000'000'000) << 20U;
+    const std::int64_t max_wal = whole_number(flags.max_wal.value_or("4096"), "--max-wal (in MiB)", 0, 1'000'000'000)
+                                 << 20U;
     WarehouseStatus found = status(request, *context.existing_warehouse(), host_now(), max_lag);
     if (const auto log = log_of_source(context)) add_slots(found, *log, max_wal);
 

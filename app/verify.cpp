@@ -39,7 +39,10 @@ ExitCode run(const Context& context, const VerifyFlags& flags) {
     const std::vector<Verification> tables =
         verify(request, *source, *context.existing_warehouse(), context.progress());
     if (std::ranges::count(tables, Verdict::Skipped, &Verification::verdict) == std::ssize(tables)) {
-        throw Error(Fault::Failed, "neither {} nor the warehouse has any of the chosen tables", source->address());
+        throw Error(Fault::Failed,
+                    "neither {} nor the warehouse has any of the chosen tables; `gmsync inspect` and `gmsync status` "
+                    "list theirs",
+                    source->address());
     }
     for (const Verification& table : tables) {
         if (table.error) context.console().error(table.table + ": " + table.error->what());

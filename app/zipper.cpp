@@ -22,7 +22,7 @@ Command retire_command() {
         if (flags->unchanged_for.has_value() == flags->where.has_value()) {
             throw Error(Fault::Usage, "say which versions: give either --unchanged-for DURATION or --where SQL");
         }
-        RetireRequest request{required(flags->table, "--table"), SqlCondition{flags->where.value_or("")},
+        RetireRequest request{required_table(flags->table), SqlCondition{flags->where.value_or("")},
                               flags->dry_run ? Effect::DryRun : Effect::Write, context.lock_wait()};
         if (flags->unchanged_for) request.which = parse_duration(*flags->unchanged_for, "--unchanged-for");
         const RetireReport report{request.table, request.effect, retire(*context.existing_warehouse(), request)};
@@ -34,7 +34,7 @@ Command retire_command() {
             "Move open versions that will not change again to HISTORY",
             "  gmsync zipper retire --table card --unchanged-for 365d\n"
             "  gmsync zipper retire --table user --where 'is_del = 1'",
-            {{"--table", "NAME", "the table", &flags->table},
+            {table_option(flags->table),
              {"--unchanged-for", "DURATION", "the versions that are at least this old", &flags->unchanged_for},
              {"--where", "SQL", "the versions that meet this condition", &flags->where},
              {"--dry-run", "", "only count them", &flags->dry_run}},

@@ -21,7 +21,7 @@ struct QueryFlags {
     bool csv = false;
 
     std::vector<Option> common_options() {
-        return {{"--table", "NAME", "the table", &table},
+        return {table_option(table),
                 {"--match", "COLUMN=VALUE", "only rows with this value; may be repeated", &matches},
                 {"--csv", "", "print the result as CSV, for Excel", &csv}};
     }
@@ -46,7 +46,7 @@ struct Asking {
         : context(asked_in),
           out(context.output(flags.csv)),
           warehouse(context.existing_warehouse()),
-          query(*warehouse, required(flags.table, "--table"), flags.parsed_matches()) {
+          query(*warehouse, required_table(flags.table), flags.parsed_matches()) {
         if (layout().zipper != ZipperState::Paused) return;
         context.console().warn(layout().table +
                                ": its zipper is switched off, and knows nothing of what happened since");
@@ -124,7 +124,8 @@ Command log_command() {
 Command diff_command() {
     const auto flags = std::make_shared<QueryFlags>();
     const auto run = [flags](Context& context) {
-        const TypedTime typed_from = parse_typed_time(required(flags->from, "--from"), "--from");
+        const TypedTime typed_from =
+            parse_typed_time(required(flags->from, "--from", "a time, as in 2026-03-01 or yesterday"), "--from");
         const TypedTime typed_to = parse_typed_time(flags->to.value_or("now"), "--to");
         Asking asking(context, *flags);
         const WallTime from = asking.query.resolve(typed_from, flags->coverage());

@@ -86,7 +86,10 @@ private:
     IsoTime on_date(int year, int month, int day, const std::string& time) {
         const auto parsed =
             parse_iso(fmt::format("{:04}-{:02}-{:02}{}", year, month, day, time.empty() ? "" : iso_clock(time)));
-        if (!parsed) throw Error(Fault::Usage, "{} is '{}', and there is no such date or time", what_, typed_);
+        if (!parsed)
+            throw Error(Fault::Usage,
+                        "{} is '{}', and there is no such date or time; write it as in '2026-03-01 08:00'", what_,
+                        typed_);
         return *parsed;
     }
 

@@ -71,7 +71,7 @@ std::string quote_safely(std::string_view text) {
 }
 
 std::string suggest(std::string_view word, std::span<const std::string> valid) {
-    return fmt::format("did you mean '{}'?{}", nearest(word, valid).value_or(""), full_width_remark(word));
+    return fmt::format("the nearest is '{}'{}", nearest(word, valid).value_or(""), full_width_remark(word));
 }
 
 }  // namespace gmsync

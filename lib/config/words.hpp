@@ -21,7 +21,7 @@ std::string full_width_remark(std::string_view text);
 /// `'text'`, for a message; or a placeholder if it could be part of a URL, and so hold a password.
 std::string quote_safely(std::string_view text);
 
-/// `did you mean 'cursor'?`
+/// `the nearest is 'cursor'`
 std::string suggest(std::string_view word, std::span<const std::string> valid);
 
 }  // namespace gmsync

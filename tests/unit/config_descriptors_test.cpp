@@ -100,8 +100,8 @@ TEST_CASE_METHOD(Folder, "a descriptor that would be overlooked is refused") {
 
 TEST_CASE("a wrong descriptor is refused with its file and key") {
     const auto [text, cause] = GENERATE(table<std::string, std::string>({
-        {R"({"cusor": "t"})", "unknown key 'cusor'; did you mean 'cursor'?"},
-        {R"({"kind": "histroy"})", "did you mean 'history'?"},
+        {R"({"cusor": "t"})", "unknown key 'cusor'; the nearest is 'cursor'"},
+        {R"({"kind": "histroy"})", "the nearest is 'history'"},
         {R"({"cursor": ""})", "key 'cursor' is empty"},
         {R"({"key": "id"})", "key 'key' must be a list"},
         {R"({"key": ["id", ["x"], "y"]})", "key 'key' must be a list"},
