@@ -74,7 +74,8 @@ Command copy_command() {
             "Copy the whole warehouse into an empty one of any kind, and compare the two",
             "  gmsync archive copy --to sqlite:/backup/gmsync-2026-03.db\n"
             "  GMSYNC_TO_PASSWORD=... gmsync archive copy --to 'postgresql://gmsync@dw/bi?schema=ods'",
-            {{"--to", "URL", "the new warehouse", &flags->argument}},
+            {{"--to", "URL", "the new warehouse (required): sqlite:PATH, postgresql://... or mysql://...",
+              &flags->argument}},
             archive_runner(flags, Upkeep::Copy, work)};
 }
 
@@ -90,7 +91,7 @@ Command backfill_command() {
     return {"backfill",
             "Add the history rows that only a restored old backup has",
             "  GMSYNC_FROM_PASSWORD=... gmsync archive backfill --from mysql://me@scratch/guandata_2025",
-            {{"--from", "URL", "the restored backup", &flags->argument},
+            {{"--from", "URL", "the database that the backup was restored into (required)", &flags->argument},
              {"--table", "NAME", "only this table; repeat it, or give a comma list", &flags->selection.tables},
              {"--dry-run", "", "show what would be added, and write nothing", &flags->dry_run}},
             archive_runner(flags, Upkeep::Backfill, work)};
@@ -105,8 +106,9 @@ Command prune_command() {
     return {"prune", "Drop the gone rows, closed versions and events that are older than you need",
             "  gmsync archive prune --older-than 1825d          what would go\n"
             "  gmsync archive prune --older-than 1825d --yes",
-            std::vector<Option>{{"--older-than", "DURATION", "what to drop, such as 1825d", &flags->argument},
-                                {"--yes", "", "do it; without this it is only shown", &flags->yes}} +
+            std::vector<Option>{
+                {"--older-than", "DURATION", "the age from which to drop (required), such as 1825d", &flags->argument},
+                {"--yes", "", "do it; without this it is only shown", &flags->yes}} +
                 flags->selection.held_options(),
             archive_runner(flags, Upkeep::Prune, work)};
 }
@@ -143,8 +145,8 @@ Command erase_command() {
     return {"erase", "Mask a person's value wherever only the archive still has it",
             "  gmsync archive erase --value-file phone.txt          where it is\n"
             "  gmsync archive erase --value-file phone.txt --yes",
-            std::vector<Option>{{"--value-file", "FILE", "holds the value, or several, one a line; - is standard input",
-                                 &flags->argument},
+            std::vector<Option>{{"--value-file", "FILE",
+                                 "the values to mask, one a line (required); - is standard input", &flags->argument},
                                 {"--yes", "", "do it; without this it is only shown", &flags->yes}} +
                 flags->selection.held_options(),
             archive_runner(flags, Upkeep::Erase, work)};

@@ -9,13 +9,14 @@ namespace gmsync {
 
 std::vector<Option> GlobalFlags::options() {
     return {
-        {"--source", "URL", "mysql://user@host:3306/db, postgresql://user@host/db, odbc:STRING or sqlite:PATH",
+        {"--source", "URL", "what to archive: mysql://user@host/db, postgresql://..., sqlite:PATH or odbc:STRING",
          &settings.source},
-        {"--warehouse", "URL", "postgresql://user@host/db?schema=ods, mysql://user@host/ods, or sqlite:PATH",
+        {"--warehouse", "URL", "where to keep it: sqlite:PATH, postgresql://user@host/db?schema=ods or mysql://...",
          &settings.warehouse},
         {"--config", "FILE", "the config file, in place of ./gmsync.json and the like", &settings.config},
-        {"--tables-dir", "DIR", "the site's own descriptors", &settings.tables_dir},
-        {"--timezone", "ZONE", "of a new warehouse, such as Asia/Shanghai or +08:00", &settings.timezone},
+        {"--tables-dir", "DIR", "the site's own descriptors (default: tables.d beside the config file)",
+         &settings.tables_dir},
+        {"--timezone", "ZONE", "the zone of a new warehouse, such as Asia/Shanghai or +08:00", &settings.timezone},
         {"--lock-wait", "DURATION", "how long to wait for another run (default 5m)", &lock_wait},
         {"--json", "", "print the result as one JSON document", &json},
         {"-q,--quiet", "", "print nothing when all is well", &quiet},

@@ -59,8 +59,8 @@ Command events_command() {
             "  gmsync events --table user --consumer audit       those that `audit` has not had\n"
             "  gmsync events --table user --from 1200 --follow   from there on, as they come",
             {table_option(flags->table),
-             {"--from", "OFFSET", "begin with this event", &flags->from},
-             {"--consumer", "NAME", "begin where this one stopped, and remember where it stops", &flags->consumer},
+             {"--from", "OFFSET", "begin with the event of this offset", &flags->from},
+             {"--consumer", "NAME", "begin where this consumer stopped, and remember where it stops", &flags->consumer},
              {"--follow", "", "stay running, and print new events", &flags->follow}},
             [flags](Context& context) { return run_events(context, *flags); }};
 }

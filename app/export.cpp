@@ -66,8 +66,9 @@ Command export_command() {
         "  gmsync export --to parquet:/data/lake --ddl --dialect spark > tables.sql\n"
         "  GMSYNC_TO_PASSWORD=... gmsync export --to 'clickhouse://me@ch1:8123/ods?cluster=main'\n"
         "  gmsync export --follow --to 'kafka://k1:9092,k2:9092?prefix=guandata'",
-        std::vector<Option>{
-            {"--to", "URL", "parquet:DIR, clickhouse://user@host:8123/db or kafka://host:9092", &flags->to}} +
+        std::vector<Option>{{"--to", "URL",
+                             "where to (required): parquet:DIR, clickhouse://user@host:8123/db or kafka://host:9092",
+                             &flags->to}} +
             flags->selection.held_options() +
             std::vector<Option>{
                 {"--daily", "", "also NAME_di and NAME_df, from now on", &flags->daily},

@@ -72,8 +72,8 @@ Command retention_report_command() {
         "  gmsync retention-report --check --quiet                from cron: silent unless rows are at risk",
         flags->selection.options() +
             std::vector<Option>{{"--html", "FILE", "also write the report as one self-contained page", &flags->html},
-                                {"--lang", "zh|en", "the report's language (default en)", &flags->lang},
-                                {"--csv", "", "print one line of CSV for each table", &flags->csv},
+                                {"--lang", "en|zh", "the report's language (default en)", &flags->lang},
+                                {"--csv", "", "print the result as CSV, for Excel", &flags->csv},
                                 {"--sql", "", "print the range check, to run on the source", &flags->sql},
                                 {"--check", "", "exit 3 if a table's risk is high or lost", &flags->check}},
         [flags](Context& context) { return run(context, *flags); }};

@@ -62,14 +62,15 @@ Command status_command() {
             "  gmsync status\n"
             "  gmsync status --check --quiet --max-lag 2h   from cron: silent unless something is wrong\n"
             "  gmsync status --prometheus > gmsync.prom",
-            flags->selection.options() +
+            flags->selection.held_options() +
                 std::vector<Option>{
+                    {"--all", "", "has no effect: status lists every table that was synced", &flags->selection.all},
                     {"--check", "", "exit 3 on a table that failed, is stale or has a recent gap", &flags->check},
                     {"--max-lag", "DURATION", "stale after this (default: half its retention, a day at most)",
                      &flags->max_lag},
                     {"--max-wal", "MIB", "the most that a PostgreSQL source's slot may hold (default 4096)",
                      &flags->max_wal},
-                    {"--prometheus", "", "print the same as metrics", &flags->prometheus}},
+                    {"--prometheus", "", "print the result as Prometheus metrics", &flags->prometheus}},
             [flags](Context& context) { return run(context, *flags); }};
 }
 

@@ -14,7 +14,7 @@ std::vector<Option> SyncFlags::options() {
                {"--dry-run", "", "show what would change, and write nothing", &dry_run},
                {"--accept-deletes", "", "let a table shrink to under half", &accept_deletes},
                {"--accept-source", "", "follow the site to another host, port or database", &accept_source},
-               {"--jobs", "N", "tables at a time, into PostgreSQL (default 1)", &jobs},
+               {"--jobs", "N", "sync this many tables at a time (default 1); no effect in a SQLite warehouse", &jobs},
                rows_per_second_option(max_rows_per_second),
            };
 }

@@ -60,16 +60,17 @@ ExitCode run(const Context& context, const VerifyFlags& flags) {
 
 Command verify_command() {
     const auto flags = std::make_shared<VerifyFlags>();
-    return {"verify", "Prove that the warehouse holds what was read from the source",
-            "  gmsync verify                           every table; exit 3 if one is damaged\n"
-            "  gmsync verify --table card --repair     mend it from the source\n"
-            "  gmsync sync --full && gmsync verify --strict",
-            flags->selection.options() +
-                std::vector<Option>{{"--strict", "", "fail too where the source has only moved on", &flags->strict},
-                                    {"--repair", "", "mend live rows and open versions", &flags->repair},
-                                    {"--check", "", "has no effect: verify always exits 3 on a finding", &flags->check},
-                                    rows_per_second_option(flags->max_rows_per_second)},
-            [flags](Context& context) { return run(context, *flags); }};
+    return {
+        "verify", "Prove that the warehouse holds what was read from the source",
+        "  gmsync verify                           every table; exit 3 if one is damaged\n"
+        "  gmsync verify --table card --repair     mend it from the source\n"
+        "  gmsync sync --full && gmsync verify --strict",
+        flags->selection.options() +
+            std::vector<Option>{{"--strict", "", "exit 3 on pending rows and unsynced tables too", &flags->strict},
+                                {"--repair", "", "mend live rows and open versions from the source", &flags->repair},
+                                {"--check", "", "has no effect: verify always exits 3 on a finding", &flags->check},
+                                rows_per_second_option(flags->max_rows_per_second)},
+        [flags](Context& context) { return run(context, *flags); }};
 }
 
 }  // namespace gmsync

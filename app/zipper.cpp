@@ -37,7 +37,7 @@ Command retire_command() {
             {table_option(flags->table),
              {"--unchanged-for", "DURATION", "the versions that are at least this old", &flags->unchanged_for},
              {"--where", "SQL", "the versions that meet this condition", &flags->where},
-             {"--dry-run", "", "only count them", &flags->dry_run}},
+             {"--dry-run", "", "only count them, and write nothing", &flags->dry_run}},
             run};
 }
 
@@ -63,7 +63,9 @@ Command zipper_command() {
             "  gmsync zipper --table user --at yesterday    a daily batch, dated by its business day\n"
             "  gmsync zipper show --help",
             flags->sync.options() +
-                std::vector<Option>{{"--at", "TIME", "date all that this run opens or closes", &flags->at}},
+                std::vector<Option>{{"--at", "TIME",
+                                     "date the versions that this run opens or closes; a bare date is its 0:00",
+                                     &flags->at}},
             run,
             std::move(subcommands)};
 }

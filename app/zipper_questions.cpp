@@ -147,9 +147,10 @@ Command diff_command() {
             "  gmsync zipper diff --table resource_role_rel --from 2026-02-28 --to 2026-03-31\n"
             "  gmsync zipper diff --table card --from yesterday",
             flags->common_options() +
-                std::vector<Option>{{"--from", "TIME", "a bare date is as that day ended", &flags->from},
-                                    {"--to", "TIME", "likewise (default now)", &flags->to},
-                                    flags->partial_option()},
+                std::vector<Option>{
+                    {"--from", "TIME", "the earlier time (required); a bare date is as that day ended", &flags->from},
+                    {"--to", "TIME", "the later time (default now)", &flags->to},
+                    flags->partial_option()},
             run};
 }
 
