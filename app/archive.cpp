@@ -5,6 +5,7 @@
 #include "app/registry.hpp"
 #include "config/duration.hpp"
 #include "config/value_file.hpp"
+#include "config/words.hpp"
 #include "engine/backfill.hpp"
 #include "policy/masking.hpp"
 #include "report/upkeep_report.hpp"
@@ -17,6 +18,12 @@ struct ArchiveFlags {
     std::optional<std::string> argument;  ///< the one that each subcommand needs
     bool yes = false;
     bool dry_run = false;
+
+    /// For a command that cannot be undone.
+    std::vector<Option> consent_options() {
+        return {{"--yes", "", "do it, which cannot be undone", &yes},
+                {"--dry-run", "", "only show what it would do, as it does without --yes", &dry_run}};
+    }
 };
 
 using ArchiveWork =
@@ -26,6 +33,7 @@ std::function<ExitCode(Context&)> archive_runner(const std::shared_ptr<ArchiveFl
                                                  const ArchiveWork& work) {
     return [=](const Context& context) {
         const bool needs_consent = action == Upkeep::Prune || action == Upkeep::Erase;
+        if (flags->yes && flags->dry_run) throw Error(Fault::Usage, "give either --dry-run or --yes");
         UpkeepReport report{
             .action = action,
             .effect = flags->dry_run || (needs_consent && !flags->yes) ? Effect::DryRun : Effect::Write};
@@ -97,19 +105,29 @@ Command backfill_command() {
             archive_runner(flags, Upkeep::Backfill, work)};
 }
 
+Duration age_to_prune(const std::string& typed) {
+    const Duration age = parse_duration(typed, "--older-than");
+    // Six months taken for six minutes would drop the whole archive.
+    if (const std::string_view text = trim(typed); text.ends_with('m')) {
+        throw Error(Fault::Usage,
+                    "--older-than: '{0}' could be minutes or months; write a number of days, as in 180d, or {0}in",
+                    text);
+    }
+    return age;
+}
+
 Command prune_command() {
     const auto flags = std::make_shared<ArchiveFlags>();
-    const auto work = [](const Context&, const ArchiveFlags& given, const UpkeepJob& job, UpkeepReport&) {
-        return prune_archive(
-            job, parse_duration(required(given.argument, "--older-than", "an age, as in 1825d"), "--older-than"));
+    const auto work = [](const Context&, const ArchiveFlags& given, const UpkeepJob& job, UpkeepReport& report) {
+        report.older_than = age_to_prune(required(given.argument, "--older-than", "an age, as in 1825d"));
+        return prune_archive(job, report.older_than);
     };
     return {"prune", "Drop the gone rows, closed versions and events that are older than you need",
             "  gmsync archive prune --older-than 1825d          what would go\n"
             "  gmsync archive prune --older-than 1825d --yes",
-            std::vector<Option>{
-                {"--older-than", "DURATION", "the age from which to drop (required), such as 1825d", &flags->argument},
-                {"--yes", "", "do it; without this it is only shown", &flags->yes}} +
-                flags->selection.held_options(),
+            std::vector<Option>{{"--older-than", "DURATION", "the age from which to drop (required), such as 1825d",
+                                 &flags->argument}} +
+                flags->consent_options() + flags->selection.held_options(),
             archive_runner(flags, Upkeep::Prune, work)};
 }
 
@@ -146,9 +164,8 @@ Command erase_command() {
             "  gmsync archive erase --value-file phone.txt          where it is\n"
             "  gmsync archive erase --value-file phone.txt --yes",
             std::vector<Option>{{"--value-file", "FILE",
-                                 "the values to mask, one a line (required); - is standard input", &flags->argument},
-                                {"--yes", "", "do it; without this it is only shown", &flags->yes}} +
-                flags->selection.held_options(),
+                                 "the values to mask, one a line (required); - is standard input", &flags->argument}} +
+                flags->consent_options() + flags->selection.held_options(),
             archive_runner(flags, Upkeep::Erase, work)};
 }
 

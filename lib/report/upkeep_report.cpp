@@ -63,7 +63,8 @@ std::string upkeep_verdict(const UpkeepReport& report) {
             "Copied {} to {}, where they read back the same.\nTo sync there from now on, set \"warehouse\" to it.",
             all("row", "version"), printable(report.destination));
     case Upkeep::Prune:
-        return fmt::format("{} {}.{}", done ? "Dropped" : "Would drop", all("gone row", "closed version"), pending);
+        return fmt::format("{} {} older than {}.{}", done ? "Dropped" : "Would drop", all("gone row", "closed version"),
+                           describe(report.older_than), pending);
     case Upkeep::Erase:
         return fmt::format("{} the value in {}.{}", done ? "Masked" : "Would mask", all("row", "version"), pending);
     case Upkeep::Backfill: break;

@@ -12,6 +12,7 @@ struct UpkeepReport {
     std::span<const UpkeepResult> tables;
     Effect effect = Effect::Write;
     std::string destination;        ///< copy
+    Duration older_than{0};         ///< prune
     std::set<std::string> readers;  ///< erase: those that have been handed events
     std::set<std::string> mirrors;  ///< erase: those that an export brings up to date
 };

@@ -29,8 +29,12 @@ struct AgedSite : Site {
 TEST_CASE_METHOD(AgedSite, "prune shows what it would drop, and with --yes drops just that") {
     const Snapshot before = everything();
     const json shown = upkeep(*this, {"prune", "--older-than", "40d"});
+    CHECK(upkeep(*this, {"prune", "--older-than", "40d", "--dry-run"}) == shown);
+    CHECK(gmsync({"archive", "prune", "--older-than", "40d", "--dry-run", "--yes"}).exit_code == 2);
+    CHECK_THAT(gmsync({"archive", "prune", "--older-than", "6m", "--yes"}).err, Contains("minutes or months"));
     CHECK(everything() == before);
-    CHECK_THAT(gmsync({"archive", "prune", "--older-than", "40d", "--quiet"}).out, Contains("add --yes"));
+    CHECK_THAT(gmsync({"archive", "prune", "--older-than", "40d", "--quiet"}).out,
+               Contains("older than 40 days") && Contains("add --yes"));
 
     const json done = upkeep(*this, {"prune", "--older-than", "40d", "--yes"});
     CHECK(done.at("tables") == shown.at("tables"));
