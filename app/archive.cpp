@@ -42,6 +42,7 @@ std::function<ExitCode(Context&)> archive_runner(const std::shared_ptr<ArchiveFl
             context, *flags,
             {*warehouse, flags->selection.selection(), report.effect, context.lock_wait(), context.progress()}, report);
         report.tables = tables;
+        if (tables.empty()) warn_of_no_tables(context);
         tell_problems<UpkeepResult>(context, tables);
         const bool is_damaged =
             std::ranges::any_of(tables, [](const UpkeepResult& table) { return !table.damage.empty(); });

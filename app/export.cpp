@@ -48,6 +48,7 @@ ExitCode run_export(const Context& context, const ExportFlags& flags) {
     const auto warehouse = context.existing_warehouse();
     const std::vector<TableExport> tables =
         export_tables(export_request(context, flags), *warehouse, *context.warehouse(), *sink);
+    if (tables.empty()) warn_of_no_tables(context);
     tell_problems<TableExport>(context, tables);
     const ExitCode outcome = outcome_of_errors<TableExport>(tables);
     context.present(

@@ -29,4 +29,9 @@ void tell_problems(const Context& context, std::span<const Result> tables) {
     for (const auto& [message, names] : failures) context.console().error(names + ": " + message);
 }
 
+/// For a command that works on the warehouse's tables, lest doing nothing pass for success.
+inline void warn_of_no_tables(const Context& context) {
+    context.console().warn("the warehouse has no table that this applies to; `gmsync status` lists those that it has");
+}
+
 }  // namespace gmsync

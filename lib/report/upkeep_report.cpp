@@ -73,6 +73,13 @@ std::string upkeep_verdict(const UpkeepReport& report) {
                        count_of(total.rows, "row"));
 }
 
+std::string failures_line(const UpkeepReport& report) {
+    const auto failed = std::ranges::count(report.tables, RunStatus::Failed, &UpkeepResult::status);
+    if (failed == 0) return "";
+    return fmt::format("That leaves out {} that failed; deal with the error, and run this again.\n",
+                       count_of(failed, "table"));
+}
+
 }  // namespace
 
 std::string upkeep_text(const UpkeepReport& report) {
@@ -98,7 +105,7 @@ std::string upkeep_text(const UpkeepReport& report) {
         notes += printable(reader) + " may have been given it, and is out of reach\n";
     for (const std::string& mirror : report.mirrors)
         notes += printable(mirror) + " keeps whatever it was given until the next export to it\n";
-    return text.render() + "\n" + notes + upkeep_verdict(report) + "\n";
+    return text.render() + "\n" + notes + upkeep_verdict(report) + "\n" + failures_line(report);
 }
 
 std::string upkeep_json(const UpkeepReport& report) {

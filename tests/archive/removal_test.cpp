@@ -92,6 +92,18 @@ TEST_CASE_METHOD(AgedSite, "the check needs no source, and finds a changed versi
           json{"at least one of its 4 closed versions was changed", "it has 7 events, where gmsync left 8"});
 }
 
+TEST_CASE_METHOD(SqliteSite, "an erasure that missed a table, or had none to look at, says so") {
+    create_notes(*this);
+    sync();
+    const Strings erase = Strings{"archive"} + erasing(*this, "13800138000");
+    CHECK_THAT(gmsync(erase + Strings{"--kind", "history", "--quiet"}).err, Contains("no table"));
+
+    warehouse.run("DROP TABLE note_zip");
+    const Outcome partly = gmsync(erase);
+    CHECK(partly.exit_code == 1);
+    CHECK_THAT(partly.out, Contains("leaves out 1 table that failed"));
+}
+
 TEST_CASE_METHOD(Site, "erase masks a value in every form that the past holds it, and lists what is still live") {
     source.run(R"(CREATE TABLE person (id VARCHAR(40) PRIMARY KEY, phone BIGINT, about TEXT, photo BLOB, old TEXT);
         INSERT INTO person VALUES
