@@ -56,7 +56,7 @@ std::string inspect_json(const Inspection& inspection, Detail detail) {
     return json_document(
         {{"source", inspection.source},
          {"server", inspection.server},
-         {"time", to_the_second(inspection.clock)},
+         {"now", to_the_second(inspection.clock)},
          {"timezone", inspection.zone.name()},
          {"tables", Json::array(inspection.tables, [&](const auto& table) { return table_json(table, detail); })}});
 }

@@ -57,7 +57,7 @@ Json table_json(const TableStatus& table, const Zone& zone) {
                          {"gone_rows", state ? state->gone.count : 0},
                          {"history_from", history_from ? Json(to_the_second(*history_from)) : Json()},
                          {"gaps", gaps_json(record.gaps, zone)},
-                         {"problems", Json::array(table.alarms, alarm_json)}});
+                         {"findings", Json::array(table.alarms, alarm_json)}});
 }
 
 std::string slot_lines(const WarehouseStatus& status) {

@@ -73,6 +73,10 @@ std::string upkeep_verdict(const UpkeepReport& report) {
                        count_of(total.rows, "row"));
 }
 
+Json damage_json(const std::string& message) {
+    return Json::object({{"message", message}});
+}
+
 std::string failures_line(const UpkeepReport& report) {
     const auto failed = std::ranges::count(report.tables, RunStatus::Failed, &UpkeepResult::status);
     if (failed == 0) return "";
@@ -112,7 +116,7 @@ std::string upkeep_json(const UpkeepReport& report) {
     const auto describe_table = [&](const UpkeepResult& table) {
         Json::Members members{{"table", table.table}, {"status", upkeep_status(table)}};
         for (const Figure& figure : figures_of(report.action, table)) members.emplace_back(figure.member, figure.value);
-        if (report.action == Upkeep::Check) members.emplace_back("findings", table.damage);
+        if (report.action == Upkeep::Check) members.emplace_back("findings", Json::array(table.damage, damage_json));
         if (report.action == Upkeep::Erase) {
             members.emplace_back("live_columns", table.live.columns);
             members.emplace_back("live_keys", table.live.sample_keys);

@@ -72,8 +72,8 @@ TEST_CASE_METHOD(LongLivedSite, "an archive is set up, filled from backups, move
     CHECK(next["note"].written == nothing);
     upkeep(*this, Strings{"check"} + there);
     server->run("DELETE FROM job WHERE id = 7");
-    CHECK(entry_of(upkeep(*this, Strings{"check"} + there, 3), "job").at("findings") ==
-          json{"it has 165 gone rows, where gmsync left 166"});
+    CHECK(each(entry_of(upkeep(*this, Strings{"check"} + there, 3), "job").at("findings"), "message") ==
+          Strings{"it has 165 gone rows, where gmsync left 166"});
 
     REQUIRE(files_hold(warehouse, "13800138015"));
     const json erased = upkeep(*this, erasing(*this, "13800138015\n"));

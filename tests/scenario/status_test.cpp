@@ -9,7 +9,7 @@ namespace {
 
 Strings problems(const Site& site, const std::string& table, int exit_code, const Strings& options = {}) {
     const json document = audit(site, Strings{"status", "--check", "--table", table} + options, exit_code);
-    return each(entry_of(document, table).at("problems"), "code");
+    return each(entry_of(document, table).at("findings"), "code");
 }
 
 /// The shell block of docs/status.md.
@@ -48,7 +48,7 @@ TEST_CASE_METHOD(Site, "status gives each table's last run, lag and rows, withou
     for (const char* checked : {"last_run", "lag_seconds", "history_from"}) job.erase(checked);
     CHECK(job == R"({"table": "job", "kind": "history", "enabled": true, "status": "ok", "mode": "full", "error": null,
         "loading": false, "following": false, "max_lag_seconds": 86400, "live_rows": 3,
-        "gone_rows": 2, "gaps": [], "problems": []})"_json);
+        "gone_rows": 2, "gaps": [], "findings": []})"_json);
     CHECK(entry_of(document, "note")["history_from"] >= began);
     CHECK(each(audit(*this, {"status", "--kind", "master"})["tables"], "table") == Strings{"note"});
 
