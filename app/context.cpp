@@ -6,6 +6,16 @@
 #include "engine/binding.hpp"
 
 namespace gmsync {
+namespace {
+
+/// From cron, the usual cause of a missing setting is that ./gmsync.json is in another folder.
+std::string advice_on_config(const Settings& settings, std::string_view key) {
+    if (settings.config_file) return fmt::format("put \"{}\" in {}", key, settings.config_file->string());
+    return fmt::format("give --config FILE, as none was found from {} (`gmsync init` writes one)",
+                       Surroundings::of_this_process().working_directory.string());
+}
+
+}  // namespace
 
 std::vector<Option> GlobalFlags::options() {
     return {
@@ -36,12 +46,9 @@ std::vector<TableSpec> Context::descriptors() const {
 }
 
 const Endpoint& Context::source_endpoint() const {
-    if (!settings_.source) {
-        throw Error(Fault::Usage,
-                    "no source is set; give --source mysql://user@host/db, set GMSYNC_SOURCE, or put \"source\" in "
-                    "gmsync.json, which `gmsync init` writes");
-    }
-    return *settings_.source;
+    if (settings_.source) return *settings_.source;
+    throw Error(Fault::Usage, "no source is set; give --source mysql://user@host/db, set GMSYNC_SOURCE, or {}",
+                advice_on_config(settings_, "source"));
 }
 
 std::unique_ptr<Source> Context::source() const {
@@ -56,6 +63,12 @@ std::unique_ptr<Warehouse> Context::warehouse() const {
 std::unique_ptr<Warehouse> Context::existing_warehouse() const {
     std::unique_ptr<Warehouse> opened = warehouse();
     const std::optional<Binding> binding = opened->binding();
+    if (!binding && settings_.warehouse_choice == WarehouseChoice::Default) {
+        throw Error(
+            Fault::Usage,
+            "no warehouse is set, and there is none at {}; run `gmsync sync` first, give --warehouse URL, or {}",
+            opened->address(), advice_on_config(settings_, "warehouse"));
+    }
     if (!binding) {
         throw Error(Fault::Usage,
                     "there is no warehouse at {}; check the warehouse setting, or run `gmsync sync` first",

@@ -38,11 +38,12 @@ std::optional<ConfigFile> load_config_file(const std::optional<Given>& named, co
     if (!path) return std::nullopt;
     const std::vector<std::string> keys{"source",     "warehouse", "source_password_file", "warehouse_password_file",
                                         "tables_dir", "timezone"};
-    ConfigFile file{.directory = path->parent_path()};
+    ConfigFile file{.path = *path};
     const auto home = directory_variable(surroundings, "HOME");
     for (const Field& field : parse_fields({read_text_file(*path), path->native()}, keys)) {
         if (const auto text = field.name()) {
-            file.values[field.key()] = Given{*text, Place{field.where(), file.directory, home}, SettingLayer::File};
+            file.values[field.key()] =
+                Given{*text, Place{field.where(), path->parent_path(), home}, SettingLayer::File};
         }
     }
     return file;

@@ -22,7 +22,7 @@ struct Given {
 };
 
 struct ConfigFile {
-    std::filesystem::path directory;
+    std::filesystem::path path;
     std::map<std::string, Given> values;  ///< by key
 };
 

@@ -90,8 +90,9 @@ std::optional<fs::path> tables_dir_of(const std::optional<Given>& named, const s
         throw Error(Fault::Usage, "{}: cannot use {} as the tables directory: {}; check the path", named->place.name,
                     path.string(), error ? error.message() : "Not a directory");
     }
-    if (file && fs::is_directory(file->directory / "tables.d", error)) return file->directory / "tables.d";
-    return std::nullopt;
+    if (!file) return std::nullopt;
+    const fs::path beside = usual_tables_dir(file->path);
+    return fs::is_directory(beside, error) ? std::optional(beside) : std::nullopt;
 }
 
 Zone zone_of(const Given& given) {
@@ -102,6 +103,7 @@ Zone zone_of(const Given& given) {
 
 Settings settings_of(const Layers& layers, const SettingFlags& flags, const Surroundings& surroundings) {
     Settings settings;
+    if (layers.file()) settings.config_file = layers.file()->path;
     if (const auto url = layers.find(flags.source, {"--source", "GMSYNC_SOURCE", "source"})) {
         settings.source = endpoint_of(*url, layers.find({}, {"", "GMSYNC_SOURCE_PASSWORD", "source_password_file"}));
     }
@@ -121,6 +123,10 @@ Settings settings_of(const Layers& layers, const SettingFlags& flags, const Surr
 }
 
 }  // namespace
+
+fs::path usual_tables_dir(const fs::path& config_file) {
+    return config_file.parent_path() / "tables.d";
+}
 
 Settings load_settings(const SettingFlags& flags, const Surroundings& surroundings) {
     Layers layers(surroundings);

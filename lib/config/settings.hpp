@@ -22,12 +22,15 @@ struct SettingFlags {
 enum class WarehouseChoice { Default, Named };
 
 struct Settings {
+    std::optional<std::filesystem::path> config_file;  ///< the one that was read
     std::optional<Endpoint> source;
     Endpoint warehouse;
     WarehouseChoice warehouse_choice = WarehouseChoice::Default;
     std::optional<std::filesystem::path> tables_dir;  ///< exists, if set
     std::optional<Zone> timezone;
 };
+
+std::filesystem::path usual_tables_dir(const std::filesystem::path& config_file);
 
 /// Flag, then environment, then config file. Throws Fault::Usage.
 Settings load_settings(const SettingFlags& flags, const Surroundings& surroundings);

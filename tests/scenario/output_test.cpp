@@ -36,6 +36,18 @@ TEST_CASE_METHOD(Installation, "help goes to standard output, with examples") {
     CHECK(particular.err.empty());
 }
 
+TEST_CASE_METHOD(Installation, "a job that runs in another folder than its config file is told so") {
+    CHECK_THAT(gmsync({"sync"}).err, Contains("put \"source\" in " + (folder / "gmsync.json").string()));
+
+    environment.erase("GMSYNC_CONFIG");
+    std::filesystem::remove(folder / "gmsync.json");
+    for (const char* name : {"sync", "status"}) {
+        const Outcome lost = gmsync({name, "--quiet"});
+        CHECK(lost.exit_code == 2);
+        CHECK_THAT(lost.err, Contains("give --config FILE, as none was found from " + folder.path().string()));
+    }
+}
+
 TEST_CASE_METHOD(Site, "options stand before or after the subcommand") {
     create_notes(*this);
     environment.erase("GMSYNC_SOURCE");
