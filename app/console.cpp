@@ -44,7 +44,7 @@ void Console::print(std::string_view result) {
 void Console::note(std::string_view message) {
     const std::lock_guard lock(mutex_);
     clear_progress();
-    to_standard_error("gmsync: " + printable(message) + "\n");
+    to_standard_error("gmsync: " + printable_message(message) + "\n");
 }
 
 void Console::trace(std::string_view database, std::string_view sql) {

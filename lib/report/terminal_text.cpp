@@ -52,6 +52,15 @@ std::string printable(std::string_view text) {
     return out;
 }
 
+std::string printable_message(std::string_view text) {
+    std::string out;
+    for (const std::string& line : split(text, '\n')) {
+        if (!out.empty()) out += line.starts_with("  ") ? "\n" : "\\n";
+        out += printable(line);
+    }
+    return out;
+}
+
 std::string shortened(std::string_view text, std::size_t width) {
     if (display_width(text) <= width) return std::string(text);
     std::size_t end = 0;

@@ -9,6 +9,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
+TEST_CASE("a statement to copy keeps its line, and a name cannot begin one") {
+    CHECK(printable_message("have a DBA run:\n  GRANT x;") == "have a DBA run:\n  GRANT x;");
+    CHECK(printable_message("a\ngmsync: b\x1b") == R"(a\ngmsync: b\x1b)");
+}
+
 TEST_CASE("a table lines up wide characters, and ends no line in spaces") {
     TextTable table({{"table"}, {"rows", TextTable::Align::Right}, {"note"}});
     table.add({"任务状态", "7", "ok"});
