@@ -16,28 +16,71 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Takes a setting from its flag, its variable, or the user. A wrong answer at a terminal is asked for again.
-NamedDatabase ask_for_database(const Context& context, const std::optional<std::string>& flag, const std::string& name,
-                               const std::string& variable_name, const std::string& question,
-                               const std::string& usual) {
+/// One of the two databases that `init` asks for.
+struct Question {
+    std::string name;
+    std::string variable;
+    std::string example;
+    std::string usual;
+    /// Throws Fault::Usage for a database that cannot play its part. It connects to nothing.
+    std::function<void(const Endpoint&)> check;
+};
+
+/// Takes the answer from its flag, its variable, or the user. A wrong one at a terminal is asked for again.
+NamedDatabase ask(const Context& context, const std::optional<std::string>& flag, const Question& question) {
     const Surroundings here = Surroundings::of_this_process();
-    const Place place = place_of_flag("--" + name, here);
-    if (const auto given = flag ? flag : variable(here, variable_name)) return {*given, place};
+    const auto checked = [&](const std::string& url) {
+        NamedDatabase database(url, place_of_flag("--" + question.name, here));
+        question.check(database.endpoint);
+        return database;
+    };
+    if (const auto given = flag ? flag : variable(here, question.variable)) return checked(*given);
     const bool is_terminal = isatty(STDIN_FILENO) != 0;
     while (true) {
         std::string answer;
-        if (is_terminal) std::cerr << question << (usual.empty() ? "" : " [" + usual + "]") << ": " << std::flush;
+        if (is_terminal) {
+            std::cerr << fmt::format("The {}, as in {}{}: ", question.name, question.example,
+                                     question.usual.empty() ? "" : " [" + question.usual + "]");
+        }
         const bool has_answer = static_cast<bool>(std::getline(std::cin, answer));
-        if (trim(answer).empty()) answer = usual;
+        if (trim(answer).empty()) answer = question.usual;
         if (answer.empty() && !(has_answer && is_terminal))
-            throw Error(Fault::Usage, "--{} is missing; give it, or run `gmsync init` on a terminal to be asked", name);
+            throw Error(Fault::Usage, "--{} is missing; give it, as in {}", question.name, question.example);
         try {
-            if (!answer.empty()) return {answer, place};
+            if (!answer.empty()) return checked(answer);
         } catch (const Error& error) {
-            if (!is_terminal) throw;
+            if (!is_terminal || !has_answer) throw;
             context.console().error(error.what());
         }
     }
+}
+
+template <typename Server>
+void require_account(const Endpoint& source, std::string_view scheme) {
+    const auto* at = std::get_if<Server>(&source);
+    if (at == nullptr) return;
+    if (at->database.empty()) throw Error(Fault::Usage, "--source names no database; end it with one, as in /guandata");
+    if (at->user.empty()) throw Error(Fault::Usage, "--source names no account; write {}://gmsync@host/db", scheme);
+}
+
+NamedDatabase ask_for_source(const Context& context) {
+    const auto check = [](const Endpoint& source) {
+        require_account<MysqlEndpoint>(source, "mysql");
+        require_account<PostgresEndpoint>(source, "postgresql");
+        open_source(source, {});
+    };
+    return ask(context, context.flags().settings.source,
+               {"source", "GMSYNC_SOURCE", "mysql://gmsync@db1:3306/guandata", "", check});
+}
+
+NamedDatabase ask_for_warehouse(const Context& context, const Endpoint& source, const Endpoint& usual) {
+    const auto check = [&](const Endpoint& warehouse) {
+        if (address_of(warehouse) == address_of(source))
+            throw Error(Fault::Usage, "--warehouse is the source itself; give it a database of its own");
+        open_warehouse(warehouse, {});
+    };
+    return ask(context, context.flags().settings.warehouse,
+               {"warehouse", "GMSYNC_WAREHOUSE", "postgresql://gmsync@dw/bi?schema=ods", address_of(usual), check});
 }
 
 /// With each kind of character that MySQL's password policy asks for, and none that SQL or a shell would trip over.
@@ -51,9 +94,7 @@ std::string new_password() {
 }
 
 template <typename Server>
-void settle_account(Server& at, std::string_view scheme, InitReport& report) {
-    if (at.database.empty()) throw Error(Fault::Usage, "--source names no database; end it with one, as in /guandata");
-    if (at.user.empty()) throw Error(Fault::Usage, "--source names no account; write {}://gmsync@host/db", scheme);
+void settle_account(Server& at, InitReport& report) {
     report.password_is_new = !at.password;
     if (report.password_is_new) at.password = new_password();
     report.account = at;
@@ -71,26 +112,18 @@ fs::path new_config_path(const Context& context, const Surroundings& here) {
 
 ExitCode run_init(const Context& context) {
     const Surroundings here = Surroundings::of_this_process();
-    const SettingFlags& flags = context.flags().settings;
     const fs::path path = new_config_path(context, here);
     require_absent(path);
-    const Settings others = load_settings_without_file(flags, here);
-    NewConfig config{
-        path,
-        ask_for_database(context, flags.source, "source", "GMSYNC_SOURCE",
-                         "The source, as in mysql://gmsync@db1:3306/guandata", ""),
-        ask_for_database(context, flags.warehouse, "warehouse", "GMSYNC_WAREHOUSE",
-                         "The warehouse, as in postgresql://gmsync@dw/bi?schema=ods", address_of(others.warehouse)),
-        others.tables_dir, others.timezone};
-    // These connect to nothing, and refuse a database that cannot play its part.
-    open_source(config.source.endpoint, {});
-    open_warehouse(config.warehouse.endpoint, {});
+    const Settings others = load_settings_without_file(context.flags().settings, here);
+    const NamedDatabase source = ask_for_source(context);
+    NewConfig config{path, source, ask_for_warehouse(context, source.endpoint, others.warehouse), others.tables_dir,
+                     others.timezone};
 
     take_password(config.source.endpoint, variable(here, "GMSYNC_SOURCE_PASSWORD"));
     take_password(config.warehouse.endpoint, variable(here, "GMSYNC_WAREHOUSE_PASSWORD"));
     InitReport report{path, fs::read_symlink("/proc/self/exe")};
-    if (auto* at = std::get_if<MysqlEndpoint>(&config.source.endpoint)) settle_account(*at, "mysql", report);
-    if (auto* at = std::get_if<PostgresEndpoint>(&config.source.endpoint)) settle_account(*at, "postgresql", report);
+    if (auto* at = std::get_if<MysqlEndpoint>(&config.source.endpoint)) settle_account(*at, report);
+    if (auto* at = std::get_if<PostgresEndpoint>(&config.source.endpoint)) settle_account(*at, report);
     report.password_file = config.source_password_file();
     std::error_code ignored;
     const fs::path beside = path.parent_path() / "tables.d";
