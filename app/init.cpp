@@ -5,7 +5,6 @@
 
 #include "app/context.hpp"
 #include "app/registry.hpp"
-#include "config/descriptors.hpp"
 #include "config/environment.hpp"
 #include "config/new_config.hpp"
 #include "config/words.hpp"
@@ -121,16 +120,10 @@ ExitCode run_init(const Context& context) {
 
     take_password(config.source.endpoint, variable(here, "GMSYNC_SOURCE_PASSWORD"));
     take_password(config.warehouse.endpoint, variable(here, "GMSYNC_WAREHOUSE_PASSWORD"));
-    InitReport report{path, fs::read_symlink("/proc/self/exe")};
+    InitReport report{path, config.tables_dir.value_or(usual_tables_dir(path)), fs::read_symlink("/proc/self/exe")};
     if (auto* at = std::get_if<MysqlEndpoint>(&config.source.endpoint)) settle_account(*at, report);
     if (auto* at = std::get_if<PostgresEndpoint>(&config.source.endpoint)) settle_account(*at, report);
     report.password_file = config.source_password_file();
-    std::error_code ignored;
-    const fs::path beside = path.parent_path() / "tables.d";
-    for (const TableSpec& spec :
-         load_descriptors(config.tables_dir || !fs::is_directory(beside, ignored) ? config.tables_dir : beside)) {
-        if (spec.enabled && spec.priority == Priority::High) report.urgent_tables.push_back(spec.name);
-    }
     write_config(config);
     context.present(
         ExitCode::Done, [&] { return init_text(report); }, [&] { return init_json(report); });

@@ -54,8 +54,8 @@ std::vector<std::string> cron_lines(const InitReport& report) {
         // To cron, a bare % ends the command.
         lines.push_back(fmt::format("{:<13} {}", when, replace_all(program_of(report) + " " + arguments, "%", "\\%")));
     };
-    if (!report.urgent_tables.empty())
-        add("*/10 * * * *", "sync --quiet --table " + shell_word(join(report.urgent_tables, ",")));
+    // By kind, since naming a table would override its `"enabled": false`.
+    add("*/10 * * * *", "sync --quiet --kind history");
     add("5 * * * *", "sync --quiet");
     add("35 * * * *", "status --check --quiet");
     return lines;
@@ -79,7 +79,10 @@ std::string init_text(const InitReport& report) {
     add("Test the connection, and load the tables:", {program_of(report) + " inspect", program_of(report) + " sync"});
     add("Add these with `crontab -e`. They print nothing when all is well, so cron mails only trouble:",
         cron_lines(report));
-    return text;
+    return text + fmt::format(
+                      "\nTo change how a table is synced, put its descriptor, TABLE.json, in {}.\n"
+                      "If the source is not Guandata's, add --all to `sync`, and leave out the first cron line.\n",
+                      report.tables_dir.string());
 }
 
 std::string init_json(const InitReport& report) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <vector>
 
 #include "model/endpoint.hpp"
 
@@ -10,11 +9,11 @@ namespace gmsync {
 /// What `init` has written, for telling what is left to do.
 struct InitReport {
     std::filesystem::path config;
+    std::filesystem::path tables_dir;
     std::filesystem::path program;
     std::optional<std::variant<MysqlEndpoint, PostgresEndpoint>> account;  ///< of a source that has accounts
     std::optional<std::filesystem::path> password_file;
     bool password_is_new = false;
-    std::vector<std::string> urgent_tables;
 };
 
 std::string init_text(const InitReport& report);

@@ -42,7 +42,7 @@ TEST_CASE_METHOD(NewUser, "init works before the account exists, and its grant a
     std::string create = told.at("sql").at(0);
     source.run(create.replace(create.find("PASSWORD"), 8, password) + told.at("sql").at(1).get<std::string>());
     REQUIRE(told.at("cron").size() == 3);
-    CHECK_THAT(told.at("cron").at(0), Catch::StartsWith("*/10 ") && Contains("task_status"));
+    CHECK_THAT(told.at("cron").at(0), Catch::StartsWith("*/10 ") && Contains("--kind history"));
     for (const std::string line : told.at("cron")) {
         const Outcome outcome = shell("cd / && " + line.substr(14));
         CAPTURE(line, outcome.err);
@@ -73,6 +73,7 @@ TEST_CASE_METHOD(NewUser, "init overwrites nothing, and writes nothing for a wro
         {{"--config", "other.json", "--source", "mysql://me@db1/guandata"}, "other.source.password exists"},
         {{"--config", "new.json"}, "--source is missing"},
         {{"--config", "new.json", "--source", "mysql://me@db1"}, "names no database"},
+        {{"--config", "new.json", "--source", "sqlite:a.db", "--warehouse", "sqlite:a.db"}, "the source itself"},
         {{"--config", "new.json", "--source", "db1:3306"}, "expected a URL"}};
     for (const auto& [arguments, cause] : refusals) {
         const Outcome refused = gmsync(Strings{"init"} + arguments);
