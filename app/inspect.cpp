@@ -4,6 +4,7 @@
 
 #include "app/arguments.hpp"
 #include "app/context.hpp"
+#include "app/registry.hpp"
 #include "config/descriptor_files.hpp"
 #include "engine/retry.hpp"
 #include "model/text.hpp"
@@ -20,7 +21,10 @@ struct InspectFlags {
 };
 
 ExitCode list_databases(const Context& context) {
-    const auto source = context.source();
+    // A wrong name in the URL is why people ask, and MySQL needs none to connect.
+    Endpoint server = context.source_endpoint();
+    if (auto* at = std::get_if<MysqlEndpoint>(&server)) at->database.clear();
+    const auto source = open_source(server, context.trace("source"));
     const auto names = with_retries(usual_retry_pauses, [&](const Error*) { return source->databases(); });
     context.present(
         ExitCode::Done, [&] { return databases_text(names); }, [&] { return databases_json(names); });
@@ -40,6 +44,7 @@ void write_descriptors(const Context& context, const Inspection& inspection, con
         ++(write_new_descriptor(folder, table.spec) ? written : left);
     }
     if (context.flags().quiet) return;
+    if (written + left == 0) return context.console().note("wrote no descriptor, as every chosen table has one");
     context.console().note(
         fmt::format("wrote {} to {}{}", count_of(written, "descriptor"), folder,
                     left == 0 ? "" : fmt::format(", and left {} that {} there", left, left == 1 ? "was" : "were")));
@@ -58,6 +63,10 @@ bool passes_check(const Inspection& inspection, const Selection& selection) {
 }
 
 ExitCode run(const Context& context, const InspectFlags& flags) {
+    if (flags.databases && (flags.check || flags.write_descriptors))
+        throw Error(Fault::Usage, "--databases only lists them; leave out --check and --write-descriptors");
+    if (flags.write_descriptors == "")
+        throw Error(Fault::Usage, "--write-descriptors is empty; give a folder, as in tables.d");
     if (flags.databases) return list_databases(context);
     const AuditRequest request = context.audit_request(flags.selection.selection());
     const auto warehouse = context.warehouse_if_readable();

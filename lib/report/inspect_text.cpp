@@ -106,6 +106,9 @@ std::string closing_lines(const Inspection& inspection, Detail detail) {
         out += fmt::format(".\n{} not in the source, or not granted{}", count_of(std::ssize(absent), "described table"),
                            absent.size() <= most_absent_named ? ": " + printable(join(absent)) : "");
     }
+    if (absent.size() == inspection.tables.size())
+        return out +
+               ".\nCheck the account's grants, and the database's name: `gmsync inspect --databases` lists them.\n";
     return out + (detail == Detail::Tables
                       ? ".\n`gmsync inspect --table NAME` shows a table's columns, and explains its notes.\n"
                       : ".\n");

@@ -142,6 +142,10 @@ TEST_CASE_METHOD(SqliteSite, "--databases needs no database in the URL") {
     const Outcome tables = gmsync({"inspect"});
     CHECK(tables.exit_code == 2);
     CHECK_THAT(tables.err, Contains("database"));
+
+    environment["GMSYNC_SOURCE"] = url + "_mistyped";
+    CHECK(audit(*this, {"inspect", "--databases"})["databases"] == json(databases));
+    CHECK(gmsync({"inspect", "--databases", "--check"}).exit_code == 2);
 }
 
 TEST_CASE_METHOD(SqliteSite, "--write-descriptors writes files that sync, and overwrites none") {
