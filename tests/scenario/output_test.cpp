@@ -39,7 +39,8 @@ TEST_CASE_METHOD(Installation, "help goes to standard output, with examples") {
 TEST_CASE_METHOD(Installation, "a job that runs in another folder than its config file is told so") {
     CHECK_THAT(gmsync({"sync"}).err, Contains("put \"source\" in " + (folder / "gmsync.json").string()));
 
-    environment.erase("GMSYNC_CONFIG");
+    // That one may name a real site.
+    if (std::filesystem::exists("/etc/gmsync/gmsync.json")) return;
     std::filesystem::remove(folder / "gmsync.json");
     for (const char* name : {"sync", "status"}) {
         const Outcome lost = gmsync({name, "--quiet"});
