@@ -51,12 +51,11 @@ SyncPorts sync_ports(const Context& context) {
 ExitCode present_sync(const Context& context, const SyncReport& report, ExitCode outcome) {
     if (std::ranges::count(report.tables, RunStatus::Skipped, &TableResult::status) == std::ssize(report.tables)) {
         outcome = ExitCode::Failed;
-        context.console().error(
-            fmt::format("{} has {}; check the database's name and the account's grants, or use --all for tables that "
-                        "have no descriptor",
-                        address_of(context.source_endpoint()),
-                        report.tables.size() == 1 ? "no table '" + report.tables.front().table + "'"
-                                                  : "none of the chosen tables"));
+        const bool is_one = report.tables.size() == 1;
+        context.console().error(fmt::format(
+            "{} has {}; check the database's name and the account's grants{}", address_of(context.source_endpoint()),
+            is_one ? "no table '" + report.tables.front().table + "'" : "none of the chosen tables",
+            is_one ? "" : ", or use --all for tables that have no descriptor"));
     }
     context.present(
         outcome, [&] { return sync_text(report); }, [&] { return sync_json(report); });
