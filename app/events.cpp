@@ -25,9 +25,9 @@ ExitCode run_events(const Context& context, const EventsFlags& flags) {
     const auto warehouse = context.existing_warehouse();
     const TableState state = choose_held_tables(selection, warehouse->tables()).front();
     if (state.topic.rows != Topic::Rows::Current && !context.flags().quiet) {
-        context.console().note(fmt::format(
-            "{0}: its row events are off; to record them, set \"events\": true in tables.d/{0}.json and sync it",
-            state.layout.table));
+        context.console().note(
+            fmt::format("{0}: its row events are off; to record them, set \"events\": true in {0}.json and sync it",
+                        state.layout.table));
     }
     TopicReader reader(*warehouse, state.layout.table,
                        flags.consumer ? std::optional(Bookmark{ReaderKind::Consumer, *flags.consumer}) : std::nullopt,
