@@ -1,1 +1,1 @@
-gmsync_library(db_odbc PUBLIC gmsync_model PRIVATE PkgConfig::odbc PkgConfig::utf8proc Threads::Threads)
+gmsync_library(db_odbc PUBLIC gmsync_db PRIVATE PkgConfig::odbc PkgConfig::utf8proc Threads::Threads)

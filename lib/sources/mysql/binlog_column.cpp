@@ -5,11 +5,11 @@
 #include <cmath>
 #include <map>
 
+#include "db/declared_type.hpp"
 #include "model/value.hpp"
 #include "sources/mysql/binlog_bytes.hpp"
 #include "sources/mysql/binlog_scalars.hpp"
 #include "sources/mysql/binlog_tokens.hpp"
-#include "sources/mysql/catalog.hpp"
 
 namespace gmsync::mysql::binlog {
 namespace {
@@ -35,12 +35,12 @@ const Storage* storage_of(const SourceColumn& column) {
         {"multipoint", {Geometry}}, {"multilinestring", {Geometry}}, {"multipolygon", {Geometry}},
         {"geometrycollection", {Geometry}}, {"geomcollection", {Geometry}}};
     // clang-format on
-    const auto found = by_type.find(base_type(column.declared));
+    const auto found = by_type.find(base_name(column.declared));
     return found == by_type.end() ? nullptr : &found->second;
 }
 
 bool has_labels(const SourceColumn& column) {
-    const std::string_view base = base_type(column.declared);
+    const std::string_view base = base_name(column.declared);
     return base == "enum" || base == "set";
 }
 

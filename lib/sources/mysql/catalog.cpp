@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "db/declared_type.hpp"
 #include "model/text.hpp"
 
 namespace gmsync::mysql {
@@ -10,16 +11,6 @@ namespace {
 
 bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
-}
-
-/// The numbers in `decimal(18,2)`, or 0 for each that is not there.
-std::pair<int, int> arguments(std::string_view declared) {
-    const std::size_t open = declared.find('(');
-    if (open == std::string_view::npos) return {};
-    const std::string_view inner = declared.substr(open + 1, declared.find(')') - open - 1);
-    const std::size_t comma = inner.find(',');
-    return {parse_number<int>(inner.substr(0, comma)).value_or(0),
-            comma == std::string_view::npos ? 0 : parse_number<int>(inner.substr(comma + 1)).value_or(0)};
 }
 
 ValueKind integer_kind(int signed_bits) {
@@ -30,7 +21,7 @@ ValueKind integer_kind(int signed_bits) {
 
 /// Display widths come and go with the server's version, and say nothing of the values.
 std::string without_display_width(std::string declared) {
-    const std::string_view base = base_type(declared);
+    const std::string_view base = base_name(declared);
     if ((base.ends_with("int") || base == "year") && declared[base.size()] == '(' && declared != "tinyint(1)") {
         declared.erase(base.size(), declared.find(')') + 1 - base.size());
     }
@@ -47,7 +38,7 @@ std::string where_table_is(std::span<const std::string> tables) {
 
 /// An ENUM sorts by its number and compares by its text; a float or an unusual character set may not read back exactly.
 bool compares_as_it_sorts(const SourceColumn& column) {
-    const std::string_view base = base_type(column.declared);
+    const std::string_view base = base_name(column.declared);
     if (base.ends_with("char")) {
         return column.charset.starts_with("utf8") || column.charset == "latin1" || column.charset == "ascii" ||
                column.charset == "gbk";
@@ -70,15 +61,12 @@ void add_index_column(Schema& schema, const std::vector<std::string>& row) {
 
 }  // namespace
 
-std::string_view base_type(std::string_view declared) {
-    return declared.substr(0, declared.find_first_of("( "));
-}
-
 ColumnType column_type(std::string_view declared) {
     static const std::map<std::string_view, int> integer_bits{{"tinyint", 8}, {"smallint", 16}, {"mediumint", 24},
                                                               {"int", 32},    {"bigint", 64},   {"year", 16}};
-    const std::string_view base = base_type(declared);
-    const auto [first, second] = arguments(declared);
+    const std::string_view base = base_name(declared);
+    const int first = type_argument(declared, 0).value_or(0);
+    const int second = type_argument(declared, 1).value_or(0);
     if (const auto bits = integer_bits.find(base); bits != integer_bits.end()) {
         return {integer_kind(bits->second + (contains(declared, "unsigned") ? 1 : 0))};
     }

@@ -17,7 +17,5 @@ void add_partitions(std::span<Schema> schemas, const Result& result);
 
 /// `declared` is a type as `information_schema` prints it, such as `int(10) unsigned`.
 ColumnType column_type(std::string_view declared);
-/// Its first word.
-std::string_view base_type(std::string_view declared);
 
 }  // namespace gmsync::mysql

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "db/declared_type.hpp"
 #include "db/mysql/connection.hpp"
 #include "model/text.hpp"
-#include "sources/mysql/catalog.hpp"
 
 namespace gmsync::mysql {
 namespace {
@@ -20,7 +20,7 @@ std::string exact_value(const SourceColumn& column) {
     std::string name = quote_name(column.name);
     // A FLOAT is printed with six digits, and a DOUBLE(10,2) with two decimals.
     if (column.type.is_floating()) return name + " * 1e0";
-    if (base_type(column.declared) == "bit") return "CAST(" + name + " AS UNSIGNED)";
+    if (base_name(column.declared) == "bit") return "CAST(" + name + " AS UNSIGNED)";
     const std::string& charset = column.charset;
     if (column.type.kind != ValueKind::Text || charset.empty() || charset.starts_with("utf8") || charset == "latin1") {
         return name;

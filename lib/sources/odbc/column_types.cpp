@@ -79,16 +79,6 @@ void copy_as_text(SourceColumn& column) {
     column.type_is_known = false;
 }
 
-std::string_view base_name(std::string_view declared) {
-    return declared.substr(0, declared.find_first_of("( "));
-}
-
-std::optional<int> first_argument(std::string_view declared) {
-    const std::size_t open = declared.find('(');
-    if (open == std::string_view::npos) return std::nullopt;
-    return parse_number<int>(declared.substr(open + 1, declared.find_first_of(",)", open) - open - 1));
-}
-
 bool is_like(std::string_view name, std::initializer_list<std::string_view> patterns) {
     return std::ranges::any_of(patterns, [&](std::string_view pattern) { return matches_pattern(pattern, name); });
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "model/schema.hpp"
@@ -12,10 +11,6 @@ SourceColumn listed_column(std::span<const std::string> row);
 /// For a type that gmsync does not know.
 void copy_as_text(SourceColumn& column);
 
-/// `decimal`, of `decimal(18,2) unsigned`.
-std::string_view base_name(std::string_view declared);
-/// 18, of the same.
-std::optional<int> first_argument(std::string_view declared);
 /// In any letter case, and with `*` as a wildcard.
 bool is_like(std::string_view name, std::initializer_list<std::string_view> patterns);
 

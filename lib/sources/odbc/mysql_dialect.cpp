@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "db/declared_type.hpp"
 #include "model/text.hpp"
 #include "sources/odbc/chunk_size.hpp"
 #include "sources/odbc/column_types.hpp"
@@ -86,7 +87,7 @@ public:
 
     void retype(SourceColumn& column) const override {
         const std::string_view base = base_name(column.declared);
-        const int digits = first_argument(column.declared).value_or(0);
+        const int digits = type_argument(column.declared, 0).value_or(0);
         if (base == "bit") column.type = {digits < 64 ? ValueKind::Int64 : ValueKind::WideInt};
         if (base == "datetime") column.type = {ValueKind::DateTime, 0, digits};
         if (base == "timestamp") column.type = {ValueKind::Timestamp, 0, digits};

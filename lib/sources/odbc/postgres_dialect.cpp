@@ -1,5 +1,6 @@
 #include "sources/odbc/postgres_dialect.hpp"
 
+#include "db/declared_type.hpp"
 #include "model/text.hpp"
 #include "sources/odbc/chunk_size.hpp"
 #include "sources/odbc/column_types.hpp"
@@ -71,7 +72,7 @@ public:
 
     void retype(SourceColumn& column) const override {
         const std::string& declared = column.declared;
-        const int digits = first_argument(declared).value_or(6);
+        const int digits = type_argument(declared, 0).value_or(6);
         if (is_like(declared, {"boolean", "smallint"})) {
             column.type = {ValueKind::Int16};
         } else if (is_like(declared, {"bigint", "oid"})) {

@@ -4,26 +4,17 @@
 
 #include <algorithm>
 
+#include "db/declared_type.hpp"
 #include "db/quoting.hpp"
 
 namespace gmsync::sqlite {
 namespace {
 
-/// `decimal(18,2)` and `datetime(3)` give their numbers; anything else gives zeros.
-std::pair<int, int> arguments(const std::string& declared) {
-    const std::string compact = replace_all(declared, " ", "");
-    const std::size_t open = compact.find('(');
-    if (open == std::string::npos) return {};
-    const std::string inner = compact.substr(open + 1, compact.find(')') - open - 1) + ",0";
-    const std::size_t comma = inner.find(',');
-    return {parse_number<int>(inner.substr(0, comma)).value_or(0),
-            parse_number<int>(inner.substr(comma + 1, inner.find(',', comma + 1) - comma - 1)).value_or(0)};
-}
-
 /// SQLite enforces no type, so this is only what the column most likely holds; the rest is kept as `_gm_raw`.
 ColumnType column_type(const std::string& declared) {
     const auto has = [&](std::string_view word) { return declared.find(word) != std::string::npos; };
-    const auto [first, second] = arguments(declared);
+    const int first = type_argument(declared, 0).value_or(0);
+    const int second = type_argument(declared, 1).value_or(0);
     if (has("int") || has("bool")) return {ValueKind::Int64};
     if (has("blob")) return {ValueKind::Binary};
     if (has("real") || has("floa") || has("doub")) return {ValueKind::Double};
