@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
-#include "sources/mysql/binlog_bytes.hpp"
-#include "sources/mysql/binlog_decoder.hpp"
+#include "sources/mysql/binlog/bytes.hpp"
+#include "sources/mysql/binlog/decoder.hpp"
 
 // What no test can make a server do in good time.
 namespace gmsync::mysql::binlog {

@@ -1,7 +1,7 @@
 #include "fuzz.hpp"
 #include "model/text.hpp"
-#include "sources/mysql/binlog_bytes.hpp"
-#include "sources/mysql/binlog_decoder.hpp"
+#include "sources/mysql/binlog/bytes.hpp"
+#include "sources/mysql/binlog/decoder.hpp"
 #include "sources/mysql/catalog.hpp"
 
 using namespace gmsync;

@@ -1,2 +1,2 @@
-find_package(ZLIB REQUIRED)
-gmsync_library(source_mysql PUBLIC gmsync_ports PRIVATE gmsync_db_mysql Threads::Threads ZLIB::ZLIB)
+add_subdirectory(binlog)
+gmsync_library(source_mysql PUBLIC gmsync_ports PRIVATE gmsync_source_mysql_binlog gmsync_db_mysql PkgConfig::mariadb)

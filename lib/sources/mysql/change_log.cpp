@@ -1,7 +1,7 @@
 #include "sources/mysql/change_log.hpp"
 
-#include "sources/mysql/binlog_decoder.hpp"
-#include "sources/mysql/binlog_feed.hpp"
+#include "sources/mysql/binlog/decoder.hpp"
+#include "sources/mysql/binlog/feed.hpp"
 
 namespace gmsync::mysql::binlog {
 namespace {

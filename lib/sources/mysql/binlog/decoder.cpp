@@ -1,0 +1,291 @@
+#include "sources/mysql/binlog/decoder.hpp"
+
+#include <algorithm>
+
+#include "sources/mysql/binlog/bytes.hpp"
+
+namespace gmsync::mysql::binlog {
+namespace {
+
+constexpr std::string_view statement_advice = "the source logs statements in place of rows; set binlog_format = ROW";
+constexpr std::string_view compression_advice =
+    "the source compresses transactions in its binlog; set binlog_transaction_compression = OFF";
+
+bool precedes_or_is(const FilePlace& place, const FilePlace& other) {
+    const std::int64_t files = files_between(place.file, other.file).value_or(-1);
+    return files > 0 || (files == 0 && place.offset <= other.offset);
+}
+
+}  // namespace
+
+Decoder::Decoder(Position start, std::string server, WatchList tables)
+    : server_(std::move(server)), gtids_(std::move(start.gtids)), tables_(std::move(tables)) {
+    if (start.server == server_) start_ = std::move(start.place);
+}
+
+std::optional<LogEntry> Decoder::decode(const Event& event) {
+    const bool opens_file = event.type == EventType::FormatDescription;
+    if (opens_file) {
+        require_closed();
+        place_.file = event.file;
+        place_.created = event.seconds;
+    }
+    place_.offset = event.end;
+    if (start_ && !precedes_or_is(place_, *start_)) start_.reset();
+    // A dump cannot be asked for an offset beyond 4 GB, so it then begins with the file.
+    if (start_ && !gtids_ && !opens_file) return std::nullopt;
+    try {
+        return dispatch(event);
+    } catch (const Undecodable&) {
+        throw damaged_log(place_, "the event that ends there is malformed");
+    }
+}
+
+void Decoder::watch(std::size_t place, WatchedTable table) {
+    const bool is_new = place >= tables_.size() || tables_[place].name() != table.table;
+    tables_.watch(place, std::move(table));
+    paused_.erase(place);
+    if (!is_new) return;
+    for (auto& waiting : prepared_) waiting.second.push_back({place, LogNotice::Kind::Hidden});
+}
+
+std::optional<LogEntry> Decoder::dispatch(const Event& event) {
+    if (const auto action = action_of(event.type)) return read_rows(event, *action);
+    switch (event.type) {
+    case EventType::Gtid:
+    case EventType::AnonymousGtid: open(event, read_mysql_gtid(event.body)); return std::nullopt;
+    case EventType::TaggedGtid: open(event, read_tagged_gtid(event.body)); return std::nullopt;
+    case EventType::MariadbGtid: open(event, read_mariadb_gtid(event.body, event.server_id)); return std::nullopt;
+    case EventType::TableMap: map_table(event); return std::nullopt;
+    case EventType::Query:
+    case EventType::CompressedQuery: join(event); return run(read_statement(event));
+    case EventType::Xid: return commit();
+    case EventType::XaPrepare: return prepare_xa(event);
+    case EventType::PreviousGtids:
+        if (gtids_) catch_up(GtidSet::from_mysql_event(event.body));
+        return pass();
+    case EventType::GtidList:
+        if (gtids_) catch_up(GtidSet::from_mariadb_event(event.body));
+        return pass();
+    case EventType::FormatDescription:
+    case EventType::Stop:
+    case EventType::Checkpoint:
+    case EventType::StartEncryption:
+    case EventType::ViewChange: return pass();
+    // These only go with a statement or rows that follow.
+    case EventType::IntVar:
+    case EventType::Rand:
+    case EventType::UserVar:
+    case EventType::BeginLoad:
+    case EventType::AppendBlock:
+    case EventType::DeleteFile:
+    case EventType::RowsQuery:
+    case EventType::AnnotateRows:
+    case EventType::TransactionContext: return std::nullopt;
+    case EventType::ExecuteLoad: hide_all(statement_advice); break;
+    case EventType::TransactionPayload: hide_all(compression_advice); break;
+    case EventType::Incident: hide_all(); break;
+    default:
+        if (event.is_ignorable) return pass();
+        hide_all();
+    }
+    join(event);
+    return end_statement();
+}
+
+void Decoder::open(const Event& event, const GtidEvent& gtid) {
+    require_closed();
+    join(event);
+    if (gtid.microseconds != 0) transaction_.time = Instant(Duration(gtid.microseconds));
+    transaction_.has_begun = gtid.implies_begin;
+    if (!gtids_) return;
+    if (!gtid.id) throw Error(Fault::Absent, "the source's binlog goes on without GTIDs: gtid_mode was switched off");
+    if (gtids_->contains(*gtid.id)) {
+        throw Error(Fault::Absent, "the source's binlog uses the GTID {}-{} again: it was reset, or renumbered",
+                    gtid.id->origin, gtid.id->last);
+    }
+    transaction_.gtid = gtid.id;
+}
+
+void Decoder::join(const Event& event) {
+    if (!std::exchange(transaction_.is_open, true)) transaction_.time = Instant(std::chrono::seconds(event.seconds));
+}
+
+void Decoder::require_closed() const {
+    if (transaction_.is_open) throw damaged_log(place_, "a transaction has no end");
+}
+
+LogEntry Decoder::commit() {
+    Transaction done = std::exchange(transaction_, {});
+    if (done.gtid) gtids_->add(std::move(*done.gtid));
+    LogCommit entry{format_position(start_ ? *start_ : place_, server_, gtids_), done.time, {}, done.is_void};
+    for (const auto& [place, effect] : done.effects) {
+        if (effect.is_altered) entry.notices.push_back({place, LogNotice::Kind::Altered});
+        if (effect.hidden || (done.is_void && effect.has_rows && !effect.is_altered)) {
+            entry.notices.push_back({place, LogNotice::Kind::Hidden, effect.hidden.value_or("")});
+        }
+    }
+    return entry;
+}
+
+std::optional<LogEntry> Decoder::end_statement() {
+    if (transaction_.has_begun) return std::nullopt;
+    return commit();
+}
+
+std::optional<LogEntry> Decoder::pass() {
+    if (transaction_.is_open) return std::nullopt;
+    return commit();
+}
+
+LogEntry Decoder::prepare_xa(const Event& event) {
+    const bool is_one_phase = ByteReader(event.body).byte() != 0;
+    if (is_one_phase) return commit();
+    transaction_.is_void = true;
+    std::vector<LogNotice>& due = prepared_[transaction_.xid];
+    for (const auto& [place, effect] : transaction_.effects) {
+        due.push_back({place, LogNotice::Kind::Hidden, effect.hidden.value_or("")});
+    }
+    LogEntry entry = commit();
+    std::erase_if(std::get<LogCommit>(entry).notices,
+                  [](const LogNotice& notice) { return notice.kind == LogNotice::Kind::Hidden; });
+    return entry;
+}
+
+/// Each file begins with all the GTIDs before it. Any that are news were never logged, as when a dump was loaded.
+void Decoder::catch_up(const GtidSet& logged) {
+    const GtidSet latest = gtids_->latest_by_domain();
+    bool has_news = false;
+    for (const GtidRange& range : logged.ranges()) {
+        if (gtids_->contains(range)) continue;
+        gtids_->add(range);
+        has_news = true;
+    }
+    if (!has_news) return;
+    hide_all();
+    // MariaDB must still be asked for what follows the latest transaction, which the file's list need not name.
+    for (const GtidRange& range : latest.ranges()) {
+        if (range.first == 0 && !logged.contains(range)) gtids_->add(range);
+    }
+}
+
+std::optional<LogEntry> Decoder::run(const Statement& statement) {
+    switch (statement.kind) {
+    case Statement::Kind::Other: break;
+    case Statement::Kind::Begin: transaction_.has_begun = true; break;
+    case Statement::Kind::Commit: return commit();
+    // The log holds what was rolled back only where some of it, in tables without transactions, could not be.
+    case Statement::Kind::Rollback: transaction_.is_void = true; return commit();
+    case Statement::Kind::RollbackToSavepoint: transaction_.is_void = true; break;
+    case Statement::Kind::XaEnd: transaction_.xid = statement.xid; break;
+    case Statement::Kind::XaRollback:
+        prepared_.erase(statement.xid);
+        transaction_.is_void = transaction_.has_begun;
+        return commit();
+    case Statement::Kind::XaCommit:
+        if (const auto due = prepared_.extract(statement.xid)) {
+            for (const LogNotice& notice : due.mapped()) hide(notice.table, notice.advice);
+        } else {
+            hide_all();
+        }
+        return commit();
+    case Statement::Kind::Write: hide_all(statement_advice); break;
+    case Statement::Kind::UnknownDdl:
+        for (std::size_t place = 0; place < tables_.size(); ++place) alter(place);
+        hide_all();
+        tables_.refresh();
+        return end_statement();
+    }
+    apply_ddl(statement);
+    return end_statement();
+}
+
+void Decoder::apply_ddl(const Statement& statement) {
+    for (const TableName& name : statement.rewritten) {
+        for (const std::size_t place : tables_.interest_in_all(name).places) hide(place);
+    }
+    bool has_dependents = false;
+    for (const TableName& name : statement.altered) {
+        const WatchList::Interest interest = tables_.interest_in_all(name);
+        for (const std::size_t place : interest.places) alter(place);
+        // Foreign keys are known only as they are now. Before this statement, others may have been at work.
+        for (const WatchList::Dependent& dependent : interest.dependents) hide(dependent.place);
+        has_dependents = has_dependents || !interest.dependents.empty();
+    }
+    if (has_dependents) tables_.refresh();
+}
+
+void Decoder::map_table(const Event& event) {
+    join(event);
+    const TableMap map(event.body);
+    Mapped& mapped = transaction_.maps[map.id];
+    mapped.interest = tables_.interest_in({std::string(map.database), std::string(map.table)});
+    if (!mapped.interest) return;
+    if (!mapped.interest->dependents.empty()) mapped.layout = map.layout;
+    for (const std::size_t place : mapped.interest->places) {
+        if (!paused_.contains(place) && tables_[place].lay_out(map.layout) == Watched::Fit::OtherColumns) alter(place);
+    }
+}
+
+std::optional<LogEntry> Decoder::read_rows(const Event& event, RowAction action) {
+    join(event);
+    const auto mapped = transaction_.maps.find(table_id_of(event));
+    if (mapped == transaction_.maps.end()) {
+        hide_all();
+        return std::nullopt;
+    }
+    if (!mapped->second.interest) return std::nullopt;
+    follow_cascades(event, action, mapped->second);
+
+    std::optional<LogEntry> entry;
+    for (const std::size_t place : mapped->second.interest->places) {
+        Effect& effect = transaction_.effects[place];
+        effect.has_rows = true;
+        if (paused_.contains(place) || !tables_[place].wants_rows() || effect.is_undecodable) continue;
+        try {
+            expect(!entry);  // a table that is watched twice
+            RowBatch rows = tables_[place].decode(event);
+            if (rows.rows() > 0) entry = LoggedRows{place, action, std::move(rows), transaction_.time};
+            effect.was_delivered = true;
+        } catch (const Undecodable& reason) {
+            effect.is_undecodable = true;
+            hide(place, reason.what());
+        }
+    }
+    return entry;
+}
+
+void Decoder::follow_cascades(const Event& event, RowAction action, const Mapped& mapped) {
+    if (action == RowAction::Insert) return;
+    std::optional<std::vector<bool>> updated;
+    const auto may_have_changed = [&](std::optional<std::size_t> column) {
+        try {
+            if (!updated) updated = updated_fields(event, read_fields(mapped.layout));
+        } catch (const Undecodable&) {
+            updated.emplace();
+        }
+        return !column || *column >= updated->size() || (*updated)[*column];
+    };
+    for (const auto& [place, cause] : mapped.interest->dependents) {
+        if (action == RowAction::Delete ? cause.is_delete : !cause.is_delete && may_have_changed(cause.column))
+            hide(place);
+    }
+}
+
+void Decoder::hide(std::size_t place, std::string_view advice) {
+    std::optional<std::string>& hidden = transaction_.effects[place].hidden;
+    if (!hidden || hidden->empty()) hidden = advice;
+}
+
+void Decoder::hide_all(std::string_view advice) {
+    for (std::size_t place = 0; place < tables_.size(); ++place) hide(place, advice);
+}
+
+void Decoder::alter(std::size_t place) {
+    Effect& effect = transaction_.effects[place];
+    effect.is_altered = true;
+    if (effect.was_delivered) transaction_.is_void = true;
+    paused_.insert(place);
+}
+
+}  // namespace gmsync::mysql::binlog

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+
+#include "sources/mysql/binlog/column.hpp"
+#include "sources/mysql/binlog/events.hpp"
+
+namespace gmsync::mysql::binlog {
+
+/// None unless events of this type hold rows.
+std::optional<RowAction> action_of(EventType type);
+/// The number that a TableMap gave the table of these rows.
+std::uint64_t table_id_of(const Event& rows);
+
+struct WantedColumn {
+    std::size_t place;
+    ColumnDecoder decoder;
+};
+
+/// Throws Undecodable unless it can give every wanted value of every row.
+RowBatch decode_rows(const Event& rows, std::span<const Field> fields, std::span<WantedColumn> wanted);
+/// For each field, whether an update may have changed it in any row.
+std::vector<bool> updated_fields(const Event& rows, std::span<const Field> fields);
+
+}  // namespace gmsync::mysql::binlog

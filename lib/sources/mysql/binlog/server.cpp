@@ -1,0 +1,244 @@
+#include "sources/mysql/binlog/server.hpp"
+
+#include <algorithm>
+
+#include "model/text.hpp"
+#include "sources/mysql/binlog/dump.hpp"
+
+namespace gmsync::mysql::binlog {
+namespace {
+
+bool was_denied(const Connection& connection) {
+    constexpr unsigned access_denied = 1045;
+    constexpr unsigned privilege_needed = 1227;
+    return connection.last_error() == access_denied || connection.last_error() == privilege_needed;
+}
+
+Error misconfigured(std::string_view problem, std::string_view lines) {
+    return {Fault::Usage, "{}. Put this under [mysqld] in its my.cnf, and restart it:\n{}", problem, lines};
+}
+
+Error binlog_is_off(const ServerSettings& settings) {
+    return misconfigured("the source keeps no binlog",
+                         fmt::format("  log_bin = binlog\n  binlog_format = ROW{}",
+                                     settings["server_id"] == "0" ? "\n  server_id = 1" : ""));
+}
+
+GtidSet printed_gtids(const std::string& text) {
+    if (auto gtids = GtidSet::parse(text)) return std::move(*gtids);
+    throw Error(Fault::Failed, "the source's GTIDs are in an unknown form: {}", text);
+}
+
+}  // namespace
+
+ServerSettings::ServerSettings(Connection& connection) {
+    const std::vector<Result> results = connection.query(
+        "SHOW GLOBAL VARIABLES WHERE variable_name IN ('version', 'log_bin', 'server_id', 'server_uuid', 'gtid_mode', "
+        "'lower_case_table_names', 'log_slave_updates', 'log_replica_updates', 'wsrep_on')");
+    for (const auto& row : results.at(0)) values_[row.at(0)] = row.at(1);
+}
+
+std::string ServerSettings::operator[](const std::string& name) const {
+    const auto found = values_.find(name);
+    return found == values_.end() ? "" : found->second;
+}
+
+bool ServerSettings::is_mariadb() const {
+    return (*this)["version"].find("MariaDB") != std::string::npos;
+}
+
+bool ServerSettings::is_mysql_from(int major, int minor) const {
+    const std::vector<std::string> parts = split((*this)["version"] + ".", '.');
+    const std::pair version(parse_number<int>(parts[0]).value_or(0), parse_number<int>(parts[1]).value_or(0));
+    return !is_mariadb() && version >= std::pair(major, minor);
+}
+
+bool ServerSettings::has_gtids() const {
+    return is_mariadb() || (*this)["gtid_mode"] == "ON";
+}
+
+std::string ServerSettings::identity() const {
+    return (*this)[is_mariadb() ? "server_id" : "server_uuid"];
+}
+
+Server::Server(MysqlEndpoint endpoint, SqlTrace trace)
+    : endpoint_(std::move(endpoint)), trace_(std::move(trace)), connection_(endpoint_, trace_) {}
+
+void Server::require_usable() {
+    const ServerSettings settings(connection_);
+    if (settings["log_bin"] != "ON") throw binlog_is_off(settings);
+    if (settings["server_id"] == "0")
+        throw misconfigured("the source sends no binlog while its server_id is 0", "  server_id = 1");
+
+    const Status now = status(settings);
+    const std::string& database = endpoint_.database;
+    const auto lists_database = [&](const std::string& list) {
+        return std::ranges::any_of(split(list, ','), [&](const std::string& name) {
+            return settings["lower_case_table_names"] == "0" ? name == database : same_name(name, database);
+        });
+    };
+    // Where there is a list of databases to log, the server does not look at the other.
+    if (!now.only_databases.empty() && !lists_database(now.only_databases)) {
+        throw misconfigured(fmt::format("the source's binlog holds only {}", now.only_databases),
+                            "  binlog_do_db = " + database);
+    }
+    if (now.only_databases.empty() && lists_database(now.ignored_databases)) {
+        throw Error(Fault::Usage,
+                    "the source's binlog leaves out {0}. Take this out of its my.cnf, and restart it:\n  "
+                    "binlog_ignore_db = {0}",
+                    database);
+    }
+    const std::string relaying = settings["log_replica_updates"].empty() ? "log_slave_updates" : "log_replica_updates";
+    if (settings[relaying] == "OFF" && is_replica(settings)) {
+        throw misconfigured("the source is a replica, and its binlog leaves out what it replicates",
+                            "  " + relaying + " = ON");
+    }
+    creation_of(now.end);
+}
+
+Position Server::end() {
+    const ServerSettings settings(connection_);
+    Position position{status(settings).end, settings.identity(), std::nullopt};
+    // The GTIDs have to be those of some moment in that file.
+    for (std::string file; settings.has_gtids() && file != position.place.file;) {
+        file = position.place.file;
+        position.gtids = logged_gtids(settings);
+        position.place = status(settings).end;
+    }
+    position.place.created = creation_of(position.place);
+    return position;
+}
+
+void Server::require_history(const Position& position, const ServerSettings& settings) {
+    if (settings["log_bin"] != "ON") throw binlog_is_off(settings);
+    const bool is_same_server = position.server == settings.identity();
+    const auto replaced = [&] {
+        return Error(Fault::Absent,
+                     "the source was replaced: the position is in the binlog of server {}, and this is {}",
+                     position.server, settings.identity());
+    };
+    if (!is_same_server && (!position.gtids || position.gtids->ranges().empty())) throw replaced();
+    if (is_same_server && !require_same_file(position.place) && !position.gtids) {
+        throw Error(Fault::Absent, "the source has purged {} from its binlog; have it keep its binlog for longer",
+                    position.place.file);
+    }
+    if (!position.gtids) return;
+    if (!settings.has_gtids()) {
+        if (!is_same_server) throw replaced();
+        throw Error(Fault::Absent, "the position is a set of GTIDs, and the source's gtid_mode is no longer ON");
+    }
+    // Neither server refuses a replica for having transactions of an origin that it has never heard of.
+    const GtidSet logged = logged_gtids(settings);
+    const GtidSet needed = settings.is_mariadb() ? position.gtids->latest_by_domain() : *position.gtids;
+    if (std::ranges::all_of(needed.ranges(), [&](const GtidRange& range) { return logged.contains(range); })) return;
+    if (!is_same_server) throw replaced();
+    throw Error(Fault::Absent,
+                "the source's binlog was reset, or the source replaced: it lacks some of the transactions {}",
+                needed.text());
+}
+
+void Server::require_still_written(const FilePlace& place, const ServerSettings& settings) {
+    const FilePlace last = status(settings).end;
+    if (last.file != place.file || last.offset != place.offset) require_same_file(place);
+}
+
+Dialect Server::dialect(const ServerSettings& settings) {
+    Dialect dialect{endpoint_.database, settings["lower_case_table_names"] != "0"};
+    const auto ask = [&](const std::string& value) { return connection_.query("SELECT " + value).at(0).at(0).at(0); };
+    dialect.printing.signs_zero = ask("-1e-300 * 1e-300").starts_with('-');
+    if (settings.is_mariadb()) return dialect;
+    const std::string json =
+        ask(fmt::format("JSON_ARRAY(CAST('1.0' AS JSON), CHAR(31 USING utf8mb4), x'{}')", std::string(120, '0')));
+    dialect.printing.json_points_whole_doubles = json.starts_with("[1.0");
+    dialect.printing.json_escapes_unit_separator = json.find('\x1F') == std::string::npos;
+    dialect.printing.json_escapes_base64_lines = json.find('\n') == std::string::npos;
+    return dialect;
+}
+
+Server::Status Server::status(const ServerSettings& settings) {
+    const Result result =
+        query_with_grant(settings.is_mysql_from(8, 2) ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS");
+    if (result.empty()) throw binlog_is_off(settings);
+    const auto& row = result.front();
+    return {{.file = row.at(0), .offset = parse_number<std::uint64_t>(row.at(1)).value()}, row.at(2), row.at(3)};
+}
+
+GtidSet Server::logged_gtids(const ServerSettings& settings) {
+    if (settings.is_mariadb()) {
+        const std::vector<Result> results =
+            connection_.query("SELECT @@GLOBAL.gtid_binlog_pos; SELECT @@GLOBAL.gtid_binlog_state");
+        GtidSet gtids = printed_gtids(results.at(1).at(0).at(0));
+        const GtidSet latest = printed_gtids(results.at(0).at(0).at(0));
+        for (const GtidRange& range : latest.ranges()) gtids.add(range);
+        return gtids;
+    }
+    // A transaction shows in snapshots a moment before it counts as executed. Until then its GTID has an owner.
+    std::string owned = connection_.query("SELECT @@GLOBAL.gtid_owned").at(0).at(0).at(0);
+    for (std::size_t mark = 0; (mark = owned.find('#', mark)) != std::string::npos;) {
+        owned.erase(mark, owned.find_first_not_of("0123456789", mark + 1) - mark);
+    }
+    if (!owned.empty()) connection_.query(fmt::format("SELECT WAIT_FOR_EXECUTED_GTID_SET({}, 1)", quote_text(owned)));
+    return printed_gtids(connection_.query("SELECT @@GLOBAL.gtid_executed").at(0).at(0).at(0));
+}
+
+std::uint32_t Server::creation_of(const FilePlace& place) {
+    Connection probe(endpoint_, trace_);
+    try {
+        return Dump::creation_of(probe, place);
+    } catch (const Error&) {
+        if (was_denied(probe)) throw missing_grant();
+        throw;
+    }
+}
+
+bool Server::require_same_file(const FilePlace& place) {
+    const auto begun_anew = [&](std::string_view how) {
+        return Error(Fault::Absent, "the source's binlog was reset, or the source replaced: {} {}", place.file, how);
+    };
+    const Result files = query_with_grant("SHOW BINARY LOGS");
+    const auto file = std::ranges::find_if(files, [&](const auto& row) { return row.at(0) == place.file; });
+    if (file == files.end()) {
+        if (!files.empty() && files_between(place.file, files.front().at(0)) > 0) return false;
+        throw begun_anew("is not among its files");
+    }
+    const std::uint64_t size = parse_number<std::uint64_t>(file->at(1)).value_or(0);
+    if (size == 0)
+        throw Error(Fault::Absent, "the file {} of the source's binlog is missing from its disk", place.file);
+    if (size < place.offset) throw begun_anew("is shorter than it was");
+    if (creation_of({.file = place.file, .offset = first_offset}) != place.created)
+        throw begun_anew("is another file now");
+    return true;
+}
+
+bool Server::is_replica(const ServerSettings& settings) {
+    if (settings["wsrep_on"] == "ON") return true;
+    if (settings.is_mariadb()) {
+        // Its SHOW SLAVE STATUS takes one more privilege.
+        const Result running = connection_.query("SHOW GLOBAL STATUS LIKE 'Slaves_running'").at(0);
+        return !running.empty() && running.front().at(1) != "0";
+    }
+    constexpr std::size_t applier_is_running = 11;
+    const Result channels =
+        query_with_grant(settings.is_mysql_from(8, 1) ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS");
+    return std::ranges::any_of(channels, [](const auto& row) { return row.at(applier_is_running) == "Yes"; });
+}
+
+Result Server::query_with_grant(const std::string& statement) {
+    try {
+        return connection_.query(statement).at(0);
+    } catch (const Error&) {
+        if (was_denied(connection_)) throw missing_grant();
+        throw;
+    }
+}
+
+Error Server::missing_grant() {
+    const std::string account = connection_.query("SELECT CURRENT_USER()").at(0).at(0).at(0);
+    const std::size_t at = account.rfind('@');
+    return {Fault::Usage,
+            "the account may not read the source's binlog. Have its administrator run:\n"
+            "  GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO {}@{};",
+            quote_text(account.substr(0, at)), quote_text(account.substr(at + 1))};
+}
+
+}  // namespace gmsync::mysql::binlog

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "sources/mysql/binlog/events.hpp"
+#include "sources/mysql/binlog/tokens.hpp"
+
+namespace gmsync::mysql::binlog {
+
+/// What a statement in the log may have done.
+struct Statement {
+    enum class Kind {
+        Other,  ///< nothing but what the lists say
+        Begin,
+        Commit,
+        Rollback,
+        RollbackToSavepoint,
+        XaEnd,
+        XaCommit,
+        XaRollback,
+        Write,       ///< it may have changed the rows of any table
+        UnknownDdl,  ///< it may have altered any table
+    };
+    Kind kind = Kind::Other;
+    std::string xid;
+    std::vector<TableName> altered;    ///< one without a table stands for its whole database
+    std::vector<TableName> rewritten;  ///< their rows may have changed
+};
+
+/// Of a Query or CompressedQuery event.
+Statement read_statement(const Event& query);
+
+}  // namespace gmsync::mysql::binlog
