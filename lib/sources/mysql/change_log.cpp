@@ -2,57 +2,10 @@
 
 #include "sources/mysql/binlog/decoder.hpp"
 #include "sources/mysql/binlog/feed.hpp"
+#include "sources/mysql/binlog/server_catalog.hpp"
 
 namespace gmsync::mysql::binlog {
 namespace {
-
-/// Learning one takes the server a moment, so the streams of a log share them.
-struct KnownCharsets {
-    std::mutex mutex;
-    std::map<std::string, std::shared_ptr<const Charset>> by_name;
-};
-
-class ServerCatalog final : public Catalog {
-public:
-    ServerCatalog(const MysqlEndpoint& endpoint, SqlTrace trace, std::shared_ptr<KnownCharsets> charsets)
-        : connection_(endpoint, std::move(trace)), charsets_(std::move(charsets)) {}
-
-    Definition definition(const TableName& table) override {
-        const std::string show = fmt::format("SET sql_quote_show_create = 1; SHOW CREATE TABLE {}.{}",
-                                             quote_name(table.database), quote_name(table.table));
-        try {
-            return read_definition(ask(show).at(0).at(1), table.database);
-        } catch (const Error&) {
-            // No access to the database, no such database, a name that none can have, no access, no such table.
-            constexpr std::array<unsigned, 6> unseen{1044, 1049, 1103, 1142, 1143, 1146};
-            if (std::ranges::count(unseen, connection_.last_error()) == 0) throw;
-            return {};
-        }
-    }
-
-    std::shared_ptr<const Charset> charset(const std::string& name) override {
-        const std::lock_guard lock(charsets_->mutex);
-        std::shared_ptr<const Charset>& known = charsets_->by_name[name];
-        if (known) return known;
-        Charset learnt(name);
-        for (const auto& row : ask(learnt.characters_query())) learnt.learn(row.at(0), row.at(1));
-        return known = std::make_shared<const Charset>(std::move(learnt));
-    }
-
-private:
-    /// Days may pass between two questions, and the connection be gone by then.
-    Result ask(const std::string& statement) {
-        try {
-            return std::move(connection_.query(statement).at(0));
-        } catch (const Error& error) {
-            if (error.fault() != Fault::Transient) throw;
-            return std::move(connection_.query(statement).at(0));
-        }
-    }
-
-    Connection connection_;
-    std::shared_ptr<KnownCharsets> charsets_;
-};
 
 class BinlogStream final : public LogStream {
 public:

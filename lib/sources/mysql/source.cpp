@@ -1,5 +1,7 @@
 #include "sources/mysql/source.hpp"
 
+#include <mysqld_error.h>
+
 #include <algorithm>
 
 #include "model/text.hpp"
@@ -114,8 +116,7 @@ public:
             return std::make_unique<MysqlSnapshot>(connection_, table);
         } catch (const Error& error) {
             // The server says this only to an account that could have read the table.
-            constexpr unsigned no_such_table = 1146;
-            if (error.fault() != Fault::Failed || connection_.last_error() != no_such_table) throw;
+            if (error.fault() != Fault::Failed || connection_.last_error() != ER_NO_SUCH_TABLE) throw;
             throw Error(Fault::Absent, "the source no longer has it");
         }
     }

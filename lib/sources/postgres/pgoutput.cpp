@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "sources/postgres/snapshot.hpp"
+#include "sources/postgres/types.hpp"
 
 namespace gmsync::postgres {
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "db/postgres/text_format.hpp"
 #include "db/quoting.hpp"
 #include "sources/postgres/catalog.hpp"
 #include "sources/postgres/selects.hpp"
 #include "sources/postgres/session.hpp"
+#include "sources/postgres/types.hpp"
 
 namespace gmsync::postgres {
 namespace {
@@ -131,12 +131,6 @@ SourceClock read_clock(Connection& connection) {
         quote_text(connection.server_zone()));
     const TextRow row = connection.ask(query).at(0).at(0);
     return {parse_instant(row.at(0).value()).value(), std::chrono::seconds(number_in(row.at(1)))};
-}
-
-std::string_view source_value(ColumnType type, std::string_view text, std::string& scratch) {
-    if (type.kind == ValueKind::Text) return text;
-    if (type.kind == ValueKind::Int16 && (text == "t" || text == "f")) return text == "t" ? "1" : "0";
-    return decode(type, text, scratch);
 }
 
 }  // namespace gmsync::postgres

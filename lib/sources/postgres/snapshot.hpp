@@ -14,7 +14,4 @@ std::unique_ptr<Snapshot> take_snapshot(const std::shared_ptr<Connection>& conne
 
 SourceClock read_clock(Connection& connection);
 
-/// The canonical text of a value as the server prints it. It points into `text` or `scratch`.
-std::string_view source_value(ColumnType type, std::string_view text, std::string& scratch);
-
 }  // namespace gmsync::postgres

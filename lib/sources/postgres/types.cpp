@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "db/postgres/text_format.hpp"
 #include "sources/postgres/session.hpp"
 
 namespace gmsync::postgres {
@@ -62,6 +63,12 @@ BaseType base_type(const TextRow& row) {
     if (cells[2] == "e") return {{ValueKind::Text, longest_label}};
     const bool is_range = cells[2] == "r" || cells[2] == "m";
     return {{ValueKind::Text}, is_range || is_true(cells[4])};
+}
+
+std::string_view source_value(ColumnType type, std::string_view text, std::string& scratch) {
+    if (type.kind == ValueKind::Text) return text;
+    if (type.kind == ValueKind::Int16 && (text == "t" || text == "f")) return text == "t" ? "1" : "0";
+    return decode(type, text, scratch);
 }
 
 }  // namespace gmsync::postgres

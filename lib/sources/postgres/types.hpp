@@ -20,4 +20,7 @@ std::string with_base_types(std::string_view selected, std::string_view from);
 /// Of a row of that query.
 BaseType base_type(const TextRow& row);
 
+/// The canonical text of a value as the server prints it. It points into `text` or `scratch`.
+std::string_view source_value(ColumnType type, std::string_view text, std::string& scratch);
+
 }  // namespace gmsync::postgres

@@ -1,5 +1,7 @@
 #include "sources/mysql/binlog/server.hpp"
 
+#include <mysqld_error.h>
+
 #include <algorithm>
 
 #include "model/text.hpp"
@@ -9,9 +11,8 @@ namespace gmsync::mysql::binlog {
 namespace {
 
 bool was_denied(const Connection& connection) {
-    constexpr unsigned access_denied = 1045;
-    constexpr unsigned privilege_needed = 1227;
-    return connection.last_error() == access_denied || connection.last_error() == privilege_needed;
+    return connection.last_error() == ER_ACCESS_DENIED_ERROR ||
+           connection.last_error() == ER_SPECIFIC_ACCESS_DENIED_ERROR;
 }
 
 Error misconfigured(std::string_view problem, std::string_view lines) {
