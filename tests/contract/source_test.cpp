@@ -213,6 +213,17 @@ TEST_CASE_METHOD(SourceContract, "stamps come in order, up to a time and a limit
     }
 }
 
+TEST_CASE_METHOD(SourceContract, "a number that is too large to be a time is no end of a column's range") {
+    run("CREATE TABLE task (sent BIGINT); "
+        "INSERT INTO task VALUES (1772323200000), (1772380800000), (9223372036854775807), (0), (NULL)");
+    const auto snapshot = source->open("task");
+    const TimeRange range = snapshot->time_range(snapshot->schema().find("sent"), beijing);
+    CHECK(range.rows == 5);
+    CHECK(range.dated_rows == 2);
+    CHECK(range.oldest == at("2026-03-01 08:00"));
+    CHECK(range.newest == at("2026-03-02"));
+}
+
 TEST_CASE_METHOD(SourceContract, "a missing table fails for good, and the source serves the next") {
     create_notes(1);
     CHECK(fault_of([&] { source->open("missing"); }) == Fault::Absent);

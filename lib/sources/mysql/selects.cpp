@@ -4,16 +4,13 @@
 
 #include "db/declared_type.hpp"
 #include "db/mysql/connection.hpp"
+#include "db/stamp_sql.hpp"
 #include "model/text.hpp"
 
 namespace gmsync::mysql {
 namespace {
 
 using namespace std::chrono;
-
-constexpr std::string_view iso_date_pattern = "'^[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])'";
-constexpr std::string_view plain_time_pattern =
-    "'^[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])[ T][0-2][0-9]:[0-5][0-9]:[0-5][0-9]([.][0-9]+)?$'";
 
 /// An expression whose text is the column's whole value.
 std::string exact_value(const SourceColumn& column) {
@@ -32,13 +29,7 @@ std::string exact_value(const SourceColumn& column) {
 }
 
 std::string dated_literal(const SourceColumn& column, WallTime time, const Zone& zone) {
-    if (column.type.kind == ValueKind::Date) return quote_text(format_date(time));
-    const bool in_utc = column.type.kind == ValueKind::Timestamp;
-    return quote_text(format_time(in_utc ? as_utc_wall(zone.instant(time)) : time));
-}
-
-std::int64_t epoch_seconds(WallTime time, const Zone& zone) {
-    return floor<seconds>(zone.instant(time)).time_since_epoch().count();
+    return quote_text(dated_text(column.type.kind, column_time(column.type.kind, time, zone)));
 }
 
 /// A bound below every real date of the column's type, and above its zero.
@@ -49,15 +40,11 @@ std::string_view first_date(const SourceColumn& column) {
 std::string is_recent(const Since& since, const Zone& zone) {
     const std::string name = quote_name(since.column->name);
     if (since.column->type.is_dated()) return name + " >= " + dated_literal(*since.column, since.time, zone);
-    if (since.column->type.is_exact_number()) {
-        const std::int64_t bound = epoch_seconds(since.time, zone);
-        return fmt::format("({0} >= {1} AND {0} < {2}) OR {0} >= {3}", name, bound, least_epoch_milliseconds,
-                           bound * 1000);
-    }
+    if (since.column->type.is_exact_number()) return epoch_is_since(name, since.time, zone);
     // Text with an offset, or without seconds, is only known to within a day or two.
-    return fmt::format("{0} >= {1} AND (REPLACE({0}, 'T', ' ') >= {2} OR {0} NOT REGEXP {3})", name,
+    return fmt::format("{0} >= {1} AND (REPLACE({0}, 'T', ' ') >= {2} OR {0} NOT REGEXP '{3}{4}')", name,
                        quote_text(format_date(since.time - 2 * one_day)), quote_text(format_time(since.time)),
-                       plain_time_pattern);
+                       iso_date_pattern, plain_time_pattern);
 }
 
 /// Dates such as 2026-00-15 and 2026-03-00 sort between one month's end and the next one's start, where an index
@@ -72,10 +59,8 @@ std::string is_between_months(const SourceColumn& column, WallTime recent) {
     for (year_month month = year(1970) / January; month <= last; month += months(1)) {
         if (month.month() != January && last - month > months(12)) continue;
         const WallTime start = local_days(month / 1);
-        ranges.push_back(
-            fmt::format("({0} > '{1}' AND {0} < '{2}')", quote_name(column.name),
-                        column.type.kind == ValueKind::Date ? format_date(start - tick) : format_time(start - tick),
-                        format_date(start)));
+        ranges.push_back(fmt::format("({0} > '{1}' AND {0} < '{2}')", quote_name(column.name),
+                                     dated_text(column.type.kind, start - tick), format_date(start)));
     }
     return join(ranges, " OR ");
 }
@@ -83,8 +68,8 @@ std::string is_between_months(const SourceColumn& column, WallTime recent) {
 std::string is_empty(const Since& cursor, bool by_range) {
     const SourceColumn& column = *cursor.column;
     const std::string name = quote_name(column.name);
-    if (column.type.is_exact_number()) return fmt::format("{0} IS NULL OR {0} < {1}", name, least_epoch_seconds);
-    if (!column.type.is_dated()) return fmt::format("{0} IS NULL OR {0} NOT REGEXP {1}", name, iso_date_pattern);
+    if (column.type.is_exact_number()) return epoch_is_empty(name);
+    if (!column.type.is_dated()) return fmt::format("{0} IS NULL OR {0} NOT REGEXP '{1}'", name, iso_date_pattern);
     std::string condition = fmt::format("{} < {}", name, first_date(column));
     if (column.nullable) condition += fmt::format(" OR {} IS NULL", name);
     if (column.type.kind == ValueKind::Timestamp) return condition;
@@ -95,18 +80,16 @@ std::string is_empty(const Since& cursor, bool by_range) {
 
 std::string has_stamp(const SourceColumn& column) {
     const std::string name = quote_name(column.name);
-    if (column.type.is_exact_number()) return fmt::format("{} >= {}", name, least_epoch_seconds);
-    if (!column.type.is_dated()) return fmt::format("{} REGEXP {}", name, iso_date_pattern);
+    if (column.type.is_exact_number()) return epoch_is_stamp(name);
+    if (!column.type.is_dated()) return fmt::format("{} REGEXP '{}'", name, iso_date_pattern);
     return fmt::format("{0} >= {1} AND MONTH({0}) > 0 AND DAYOFMONTH({0}) > 0", name, first_date(column));
 }
 
 std::string is_no_later(const SourceColumn& column, WallTime time, const Zone& zone) {
     const std::string name = quote_name(column.name);
     if (column.type.is_dated()) return name + " <= " + dated_literal(column, time, zone);
-    if (!column.type.is_exact_number())
-        return fmt::format("REPLACE({}, 'T', ' ') <= {}", name, quote_text(format_time(time)));
-    const std::int64_t bound = epoch_seconds(time, zone);
-    return fmt::format("({0} <= {1} OR {0} BETWEEN {2} AND {3})", name, bound, least_epoch_milliseconds, bound * 1000);
+    if (column.type.is_exact_number()) return epoch_is_no_later(name, time, zone);
+    return fmt::format("REPLACE({}, 'T', ' ') <= {}", name, quote_text(format_time(time)));
 }
 
 std::string key_literal(const SourceColumn& column, const std::string& value) {
@@ -180,14 +163,12 @@ std::string select_time_range(const Schema& schema, const SourceColumn* column) 
 }
 
 std::string range_check(std::span<const TableColumn> columns) {
-    std::vector<std::string> selects;
+    std::vector<RangeSelect> selects;
     for (const auto& [table, column] : columns) {
-        selects.push_back(fmt::format(
-            "SELECT {0} AS table_name, MIN({1}) AS min_time, MAX({1}) AS max_time, {2} AS incr_field\n"
-            "FROM {3} WHERE {4}",
-            quote_text(table), as_datetime(column), quote_text(column.name), quote_name(table), has_stamp(column)));
+        selects.push_back(
+            {quote_text(table), quote_text(column.name), as_datetime(column), quote_name(table), has_stamp(column)});
     }
-    return join(selects, "\nUNION ALL\n") + ";\n";
+    return range_statement(selects);
 }
 
 }  // namespace gmsync::mysql

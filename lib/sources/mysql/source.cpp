@@ -2,8 +2,7 @@
 
 #include <mysqld_error.h>
 
-#include <algorithm>
-
+#include "db/stamps.hpp"
 #include "model/text.hpp"
 #include "sources/mysql/catalog.hpp"
 #include "sources/mysql/selects.hpp"
@@ -16,8 +15,7 @@ constexpr std::string_view clock_query =
 
 SourceClock read_clock(const Result& result) {
     const auto& row = result.at(0);
-    return {Zone().instant(parse_iso(row.at(0)).value().wall),
-            std::chrono::seconds(parse_number<int>(row.at(1)).value_or(0))};
+    return {parse_instant(row.at(0)).value(), std::chrono::seconds(parse_number<int>(row.at(1)).value_or(0))};
 }
 
 class MysqlSnapshot final : public Snapshot {
@@ -53,15 +51,12 @@ public:
     }
 
     std::vector<WallTime> stamps(const StampRequest& request) override {
-        std::vector<WallTime> found;
+        ChosenStamps chosen(request);
         std::string scratch;
         transaction_.connection.stream(select_stamps(schema_, request), [&](std::span<const Cell> row) {
-            const auto stamp = read_stamp(canonical(request.column->type, row[0].value_or(""), scratch), request.zone);
-            if (stamp && *stamp <= request.before) found.push_back(*stamp);
+            chosen.offer(read_stamp(canonical(request.column->type, row[0].value_or(""), scratch), request.zone));
         });
-        std::ranges::sort(found);
-        if (request.order == StampRequest::Order::NewestFirst) std::ranges::reverse(found);
-        return found;
+        return chosen.in_order();
     }
 
     TimeRange time_range(const SourceColumn* column, const Zone& zone) override {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "db/declared_type.hpp"
+#include "db/stamp_sql.hpp"
 #include "model/text.hpp"
 #include "sources/odbc/chunk_size.hpp"
 #include "sources/odbc/column_types.hpp"
@@ -119,7 +120,7 @@ public:
     }
 
     [[nodiscard]] std::string time_literal(ValueKind kind, WallTime time) const override {
-        return text_literal(kind == ValueKind::Date ? format_date(time) : format_time(time));
+        return text_literal(dated_text(kind, time));
     }
     [[nodiscard]] std::string is_real_date(const std::string& column) const override {
         return fmt::format("MONTH({0}) * DAYOFMONTH({0}) > 0", column);

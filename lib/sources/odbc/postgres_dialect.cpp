@@ -1,6 +1,7 @@
 #include "sources/odbc/postgres_dialect.hpp"
 
 #include "db/declared_type.hpp"
+#include "db/stamp_sql.hpp"
 #include "model/text.hpp"
 #include "sources/odbc/chunk_size.hpp"
 #include "sources/odbc/column_types.hpp"
@@ -104,7 +105,7 @@ public:
         return "E" + Dialect::text_literal(replace_all(std::string(text), "\\", "\\\\"));
     }
     [[nodiscard]] std::string time_literal(ValueKind kind, WallTime time) const override {
-        return enclose(kind == ValueKind::Date ? format_date(time) : format_time(time), '\'');
+        return enclose(dated_text(kind, time), '\'');
     }
     [[nodiscard]] std::string is_real_date(const std::string& column) const override {
         return fmt::format("{0} >= '0001-01-02' AND {0} < '10000-01-01'", column);

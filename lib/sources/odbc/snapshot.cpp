@@ -1,8 +1,6 @@
 #include "sources/odbc/snapshot.hpp"
 
-#include <algorithm>
-#include <set>
-
+#include "db/stamps.hpp"
 #include "model/text.hpp"
 #include "sources/odbc/catalog.hpp"
 #include "sources/odbc/conditions.hpp"
@@ -47,14 +45,9 @@ public:
             if (request.order != StampRequest::Order::Any)
                 select.order = {"t." + dialect_.name(request.column->name) + (wants_newest ? " DESC" : "")};
         }
-        std::multiset<WallTime> found;
-        for_each_stamp(select, request.zone, [&](WallTime time) {
-            if (time <= request.before) found.insert(time);
-            if (found.size() > request.limit) found.erase(wants_newest ? found.begin() : std::prev(found.end()));
-        });
-        std::vector<WallTime> sorted(found.begin(), found.end());
-        if (wants_newest) std::ranges::reverse(sorted);
-        return sorted;
+        ChosenStamps chosen(request);
+        for_each_stamp(select, request.zone, [&](WallTime time) { chosen.offer(time); });
+        return chosen.in_order();
     }
 
     TimeRange time_range(const SourceColumn* column, const Zone& zone) override {
@@ -68,10 +61,7 @@ public:
             const RowBatch row = dialect_.single_row(terms, schema_.table, condition);
             return {range.rows, count_in(row), stamp(*column, row.at(0, 1), zone), stamp(*column, row.at(0, 2), zone)};
         }
-        for_each_stamp({&schema_, {column}}, zone, [&](WallTime time) {
-            range.oldest = range.dated_rows++ == 0 ? time : std::min(*range.oldest, time);
-            range.newest = std::max(range.newest.value_or(time), time);
-        });
+        for_each_stamp({&schema_, {column}}, zone, [&](WallTime time) { add_stamp(range, time); });
         return range;
     }
 
@@ -114,13 +104,9 @@ private:
     }
 
     bool is_asked_for(const ReadRequest& request, const RowBatch& rows, std::size_t row) {
-        for (std::size_t i = 0; i < request.recent.size(); ++i) {
-            const auto& [column, mark] = request.recent[i];
-            const auto time = stamp(*column, rows.at(row, request.columns.size() + i), request.zone);
-            if (!time && i == 0) return true;
-            if (time >= (column->type.kind == ValueKind::Date ? start_of_day(mark) : mark)) return true;
-        }
-        return request.recent.empty();
+        return is_picked(request.recent, [&](std::size_t i) {
+            return stamp(*request.recent[i].column, rows.at(row, request.columns.size() + i), request.zone);
+        });
     }
 
     Transaction transaction_;

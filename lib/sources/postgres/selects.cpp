@@ -3,13 +3,11 @@
 #include <algorithm>
 
 #include "db/quoting.hpp"
+#include "db/stamp_sql.hpp"
 #include "sources/postgres/catalog.hpp"
 
 namespace gmsync::postgres {
 namespace {
-
-constexpr std::string_view date_pattern = "^[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])";
-constexpr std::string_view time_pattern = "[ T][0-2][0-9]:[0-5][0-9]:[0-5][0-9]([.][0-9]+)?$";
 
 bool counts_epochs(const SourceColumn& column) {
     return column.type.is_exact_number() || column.declared == "numeric";
@@ -23,11 +21,7 @@ std::string stamp_of(const SourceColumn& column) {
 
 std::string dated_literal(const SourceColumn& column, WallTime time, const Zone& zone) {
     if (column.type.kind == ValueKind::Timestamp) return quote_text(format_instant(zone.instant(time)));
-    return quote_text(column.type.kind == ValueKind::Date ? format_date(time) : format_time(time));
-}
-
-std::int64_t epoch_seconds(WallTime time, const Zone& zone) {
-    return std::chrono::floor<std::chrono::seconds>(zone.instant(time)).time_since_epoch().count();
+    return quote_text(dated_text(column.type.kind, time));
 }
 
 /// An `oid` has no operator for a number this large, but takes it once it is cast.
@@ -45,38 +39,32 @@ std::pair<std::string_view, std::string_view> dated_bounds(const SourceColumn& c
 std::string has_stamp(const SourceColumn& column) {
     const auto [first, end] = dated_bounds(column);
     if (column.type.is_dated()) return fmt::format("{0} >= '{1}' AND {0} < '{2}'", stamp_of(column), first, end);
-    if (!counts_epochs(column)) return fmt::format("{} ~ '{}'", stamp_of(column), date_pattern);
-    return fmt::format("{0} >= {1} AND {0} < 253370764800000", number_of(column), least_epoch_seconds);
+    if (!counts_epochs(column)) return fmt::format("{} ~ '{}'", stamp_of(column), iso_date_pattern);
+    return epoch_is_stamp(number_of(column));
 }
 
 /// Those that are too late to be stamps are recent anyway.
 std::string is_empty(const SourceColumn& column) {
     const std::string is_null = quote_name(column.name) + " IS NULL OR ";
     if (column.type.is_dated()) return is_null + fmt::format("{} < '{}'", stamp_of(column), dated_bounds(column).first);
-    if (counts_epochs(column)) return is_null + fmt::format("{} < {}", number_of(column), least_epoch_seconds);
-    return is_null + fmt::format("{} !~ '{}'", stamp_of(column), date_pattern);
+    if (counts_epochs(column)) return epoch_is_empty(number_of(column));
+    return is_null + fmt::format("{} !~ '{}'", stamp_of(column), iso_date_pattern);
 }
 
 std::string is_recent(const Since& since, const Zone& zone) {
     const SourceColumn& column = *since.column;
     if (column.type.is_dated()) return stamp_of(column) + " >= " + dated_literal(column, since.time, zone);
-    if (counts_epochs(column)) {
-        const std::int64_t bound = epoch_seconds(since.time, zone);
-        return fmt::format("({0} >= {1} AND {0} < {2}) OR {0} >= {3}", number_of(column), bound,
-                           least_epoch_milliseconds, bound * 1000);
-    }
+    if (counts_epochs(column)) return epoch_is_since(number_of(column), since.time, zone);
     // Text with an offset, or without seconds, is only known to within a day or two.
     return fmt::format("({0} >= '{1}' AND (replace({0}, 'T', ' ') >= '{2}' OR {0} !~ '{3}{4}'))", stamp_of(column),
-                       format_date(since.time - 2 * one_day), format_time(since.time), date_pattern, time_pattern);
+                       format_date(since.time - 2 * one_day), format_time(since.time), iso_date_pattern,
+                       plain_time_pattern);
 }
 
 std::string is_no_later(const SourceColumn& column, WallTime time, const Zone& zone) {
     if (column.type.is_dated()) return stamp_of(column) + " <= " + dated_literal(column, time, zone);
-    if (!counts_epochs(column))
-        return fmt::format("replace({}, 'T', ' ') <= '{}'", stamp_of(column), format_time(time));
-    const std::int64_t bound = epoch_seconds(time, zone);
-    return fmt::format("({0} <= {1} OR {0} BETWEEN {2} AND {3})", number_of(column), bound, least_epoch_milliseconds,
-                       bound * 1000);
+    if (counts_epochs(column)) return epoch_is_no_later(number_of(column), time, zone);
+    return fmt::format("replace({}, 'T', ' ') <= '{}'", stamp_of(column), format_time(time));
 }
 
 std::string page_clauses(const ReadRequest& request) {
@@ -135,15 +123,12 @@ std::string select_time_range(const std::string& from, const SourceColumn* colum
 }
 
 std::string range_check(const std::string& schema, std::span<const TableColumn> columns) {
-    std::vector<std::string> selects;
+    std::vector<RangeSelect> selects;
     for (const auto& [table, column] : columns) {
-        selects.push_back(
-            fmt::format("SELECT {0} AS table_name, MIN({1}) AS min_time, MAX({1}) AS max_time, {2} AS incr_field\nFROM "
-                        "{3} WHERE {4}",
-                        quote_text(table), as_timestamp(column), quote_text(column.name), qualified(schema, table),
-                        has_stamp(column)));
+        selects.push_back({quote_text(table), quote_text(column.name), as_timestamp(column), qualified(schema, table),
+                           has_stamp(column)});
     }
-    return join(selects, "\nUNION ALL\n") + ";\n";
+    return range_statement(selects);
 }
 
 }  // namespace gmsync::postgres

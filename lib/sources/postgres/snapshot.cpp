@@ -1,8 +1,7 @@
 #include "sources/postgres/snapshot.hpp"
 
-#include <algorithm>
-
 #include "db/quoting.hpp"
+#include "db/stamps.hpp"
 #include "sources/postgres/catalog.hpp"
 #include "sources/postgres/selects.hpp"
 #include "sources/postgres/session.hpp"
@@ -74,14 +73,10 @@ public:
     }
 
     std::vector<WallTime> stamps(const StampRequest& request) override {
-        std::vector<WallTime> found;
-        connection_->stream(select_stamps(from_, request), [&](std::span<const Cell> row) {
-            const auto stamp = read_stamp(row[0], request.zone);
-            if (stamp && *stamp <= request.before) found.push_back(*stamp);
-        });
-        std::ranges::sort(found);
-        if (request.order == StampRequest::Order::NewestFirst) std::ranges::reverse(found);
-        return found;
+        ChosenStamps chosen(request);
+        connection_->stream(select_stamps(from_, request),
+                            [&](std::span<const Cell> row) { chosen.offer(read_stamp(row[0], request.zone)); });
+        return chosen.in_order();
     }
 
     TimeRange time_range(const SourceColumn* column, const Zone& zone) override {

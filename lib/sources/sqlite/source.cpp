@@ -2,10 +2,9 @@
 
 #include <sqlite3.h>
 
-#include <algorithm>
-#include <set>
-
 #include "db/quoting.hpp"
+#include "db/stamp_sql.hpp"
+#include "db/stamps.hpp"
 #include "sources/sqlite/catalog.hpp"
 
 namespace gmsync::sqlite {
@@ -40,28 +39,17 @@ public:
     }
 
     std::vector<WallTime> stamps(const StampRequest& request) override {
-        const bool newest = request.order == StampRequest::Order::NewestFirst;
-        std::multiset<WallTime> best;
+        ChosenStamps chosen(request);
         Statement rows = select(quote_name(request.column->name));
-        while (rows.step()) {
-            const auto stamp = read_stamp(rows.value(0, request.column->type, scratch_), request.zone);
-            if (stamp && *stamp <= request.before) best.insert(*stamp);
-            if (best.size() > request.limit) best.erase(newest ? best.begin() : std::prev(best.end()));
-        }
-        return newest ? std::vector(best.rbegin(), best.rend()) : std::vector(best.begin(), best.end());
+        while (rows.step()) chosen.offer(stamp(rows, 0, *request.column, request.zone));
+        return chosen.in_order();
     }
 
     TimeRange time_range(const SourceColumn* column, const Zone& zone) override {
         TimeRange range{.rows = schema_.estimated_rows};
         if (column == nullptr) return range;
         Statement rows = select(quote_name(column->name));
-        while (rows.step()) {
-            const auto stamp = read_stamp(rows.value(0, column->type, scratch_), zone);
-            if (!stamp) continue;
-            ++range.dated_rows;
-            range.oldest = std::min(*stamp, range.oldest.value_or(*stamp));
-            range.newest = std::max(stamp, range.newest);
-        }
+        while (rows.step()) add_stamp(range, stamp(rows, 0, *column, zone));
         return range;
     }
 
@@ -75,14 +63,15 @@ private:
         return {transaction_.connection, fmt::format("SELECT {} FROM {}", values, quote_name(schema_.table))};
     }
 
+    std::optional<WallTime> stamp(const Statement& row, std::size_t place, const SourceColumn& column,
+                                  const Zone& zone) {
+        return read_stamp(row.value(static_cast<int>(place), column.type, scratch_), zone);
+    }
+
     bool is_wanted(const Statement& row, const ReadRequest& request) {
-        int position = static_cast<int>(request.columns.size());
-        for (const Since& since : request.recent) {
-            const auto stamp = read_stamp(row.value(position++, since.column->type, scratch_), request.zone);
-            const WallTime bound = since.column->type.kind == ValueKind::Date ? start_of_day(since.time) : since.time;
-            if (stamp ? *stamp >= bound : &since == request.recent.data()) return true;
-        }
-        return request.recent.empty();
+        return is_picked(request.recent, [&](std::size_t i) {
+            return stamp(row, request.columns.size() + i, *request.recent[i].column, request.zone);
+        });
     }
 
     Transaction transaction_;
@@ -116,19 +105,17 @@ public:
     }
 
     [[nodiscard]] std::string range_check(std::span<const TableColumn> columns) const override {
-        std::vector<std::string> selects;
+        std::vector<RangeSelect> selects;
         for (const auto& [table, column] : columns) {
             std::string time = quote_name(column.name);
             if (column.type.is_exact_number()) {
                 time = fmt::format("datetime(iif({0} < {1}, {0}, {0} / 1000), 'unixepoch')", time,
                                    least_epoch_milliseconds);
             }
-            selects.push_back(
-                fmt::format("SELECT {0} AS table_name, MIN({1}) AS min_time, MAX({1}) AS max_time, {2} AS incr_field\n"
-                            "FROM {3} WHERE date({1}) > '1970-01-01'",
-                            quote_text(table), time, quote_text(column.name), quote_name(table)));
+            selects.push_back({quote_text(table), quote_text(column.name), time, quote_name(table),
+                               "date(" + time + ") > '1970-01-01'"});
         }
-        return join(selects, "\nUNION ALL\n") + ";\n";
+        return range_statement(selects);
     }
 
 private:
