@@ -54,14 +54,6 @@ bool may_pass(unsigned code) {
 
 }  // namespace
 
-std::string quote_name(std::string_view name) {
-    return enclose(name, '`');
-}
-
-std::string quote_text(std::string_view text) {
-    return enclose(replace_all(std::string(text), "\\", "\\\\"), '\'');
-}
-
 void Connection::Close::operator()(MYSQL* handle) const {
     mysql_close(handle);
 }

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "db/mysql/spelling.hpp"
 #include "model/endpoint.hpp"
 #include "model/error.hpp"
 #include "model/observer.hpp"
@@ -13,9 +14,6 @@
 struct st_mysql;
 
 namespace gmsync::mysql {
-
-std::string quote_name(std::string_view name);
-std::string quote_text(std::string_view text);
 
 /// NULL reads as an empty text.
 using Result = std::vector<std::vector<std::string>>;

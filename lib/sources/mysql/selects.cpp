@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "db/declared_type.hpp"
-#include "db/mysql/connection.hpp"
+#include "db/mysql/spelling.hpp"
+#include "db/paging.hpp"
 #include "db/stamp_sql.hpp"
 #include "model/text.hpp"
 
@@ -22,10 +23,7 @@ std::string exact_value(const SourceColumn& column) {
     if (column.type.kind != ValueKind::Text || charset.empty() || charset.starts_with("utf8") || charset == "latin1") {
         return name;
     }
-    // The server would turn bytes that have no Unicode meaning into '?'; such a value is read as it is stored.
-    return fmt::format(
-        "IF(CAST(CONVERT({1} USING {2}) AS BINARY) = CAST({0} AS BINARY), CAST({1} AS BINARY), CAST({0} AS BINARY))",
-        name, fmt::format("CONVERT({} USING utf8mb4)", name), quote_name(charset));
+    return utf8_or_stored(name, charset);
 }
 
 std::string dated_literal(const SourceColumn& column, WallTime time, const Zone& zone) {
@@ -98,19 +96,14 @@ std::string key_literal(const SourceColumn& column, const std::string& value) {
 }
 
 std::string page_clauses(const Schema& schema, const Page& page) {
-    // Spelled out, as older servers use no index to compare rows of values.
-    std::vector<std::string> later;
-    std::vector<std::string> order;
-    std::string same_so_far;
-    for (std::size_t i = 0; i < page.index->columns.size(); ++i) {
-        order.push_back(quote_name(page.index->columns[i]));
-        if (page.after.empty()) continue;
-        const std::string value = key_literal(*schema.find(page.index->columns[i]), page.after.at(i));
-        later.push_back(fmt::format("({}{} > {})", same_so_far, order.back(), value));
-        same_so_far += fmt::format("{} = {} AND ", order.back(), value);
+    std::vector<std::string> key;
+    std::vector<std::string> last;
+    for (const std::string& name : page.index->columns) {
+        key.push_back(quote_name(name));
+        if (!page.after.empty()) last.push_back(key_literal(*schema.find(name), page.after.at(last.size())));
     }
     return fmt::format(" FORCE INDEX ({}){}{} ORDER BY {} LIMIT {}", quote_name(page.index->name),
-                       later.empty() ? "" : " WHERE ", join(later, " OR "), join(order), page.rows);
+                       last.empty() ? "" : " WHERE ", comes_after(key, last), join(key), page.rows);
 }
 
 std::string as_datetime(const SourceColumn& column) {

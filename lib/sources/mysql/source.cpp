@@ -2,6 +2,7 @@
 
 #include <mysqld_error.h>
 
+#include "db/mysql/version.hpp"
 #include "db/stamps.hpp"
 #include "model/text.hpp"
 #include "sources/mysql/catalog.hpp"
@@ -117,9 +118,8 @@ public:
     }
 
     std::string server() override {
-        const std::string version = connection_.query("SELECT VERSION()").at(0).at(0).at(0);
-        return (version.find("MariaDB") == std::string::npos ? "MySQL " : "MariaDB ") +
-               version.substr(0, version.find('-'));
+        const ServerVersion version(connection_.query("SELECT VERSION()").at(0).at(0).at(0));
+        return (version.is_mariadb ? "MariaDB " : "MySQL ") + version.number;
     }
 
     std::vector<std::string> databases() override {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "db/paging.hpp"
 #include "model/text.hpp"
 
 namespace gmsync::odbc {
@@ -111,15 +112,14 @@ std::string Dialect::sql_of(const Select& select, std::string_view hint) const {
     std::string condition;
     std::vector<std::string> order = select.order;
     if (const auto& page = select.page) {
-        std::string ties;
-        for (std::size_t i = 0; i < page->index->columns.size(); ++i) {
-            const SourceColumn& column = *select.schema->find(page->index->columns[i]);
+        order.clear();
+        std::vector<std::string> last;
+        for (const std::string& column_name : page->index->columns) {
+            const SourceColumn& column = *select.schema->find(column_name);
             order.push_back("t." + name(column.name));
-            if (page->after.empty()) continue;
-            const std::string last = key_literal(column, page->after.at(i));
-            condition += fmt::format("{}({}{} > {})", i == 0 ? "" : " OR ", ties, order.back(), last);
-            ties += fmt::format("{} = {} AND ", order.back(), last);
+            if (!page->after.empty()) last.push_back(key_literal(column, page->after.at(last.size())));
         }
+        condition = comes_after(order, last);
     }
     if (!select.condition.empty())
         condition = condition.empty() ? select.condition : fmt::format("({}) AND ({})", condition, select.condition);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "db/declared_type.hpp"
+#include "db/mysql/spelling.hpp"
 #include "db/stamp_sql.hpp"
 #include "model/text.hpp"
 #include "sources/odbc/chunk_size.hpp"
@@ -110,9 +111,7 @@ public:
 
     [[nodiscard]] std::string index_statement(const std::string& /*table*/) const override { return ""; }
 
-    [[nodiscard]] std::string text_literal(std::string_view text) const override {
-        return Dialect::text_literal(replace_all(std::string(text), "\\", "\\\\"));
-    }
+    [[nodiscard]] std::string text_literal(std::string_view text) const override { return mysql::quote_text(text); }
 
     [[nodiscard]] std::string key_literal(const SourceColumn& column, const std::string& value) const override {
         if (column.type.is_exact_number()) return value;
@@ -135,11 +134,7 @@ public:
         // No function may touch a long value: past max_allowed_packet, its result is NULL.
         if (!column.type.is_string()) return {fmt::format("CONCAT({})", expression), Reading::Bytes};
         if (reads_back_exactly(column.charset)) return {expression, Reading::Bytes};
-        // Bytes that have no meaning in Unicode would arrive as '?', so such a value is read as it is stored.
-        return {fmt::format("IF(BINARY CONVERT(CONVERT({0} USING utf8mb4) USING {1}) = BINARY {0}, "
-                            "BINARY CONVERT({0} USING utf8mb4), BINARY {0})",
-                            expression, name(column.charset)),
-                Reading::Bytes};
+        return {mysql::utf8_or_stored(expression, column.charset), Reading::Bytes};
     }
 
     void stream(const Select& select, const RowsVisitor& visit) override {

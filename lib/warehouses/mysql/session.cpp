@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "db/mysql/version.hpp"
 #include "db/quoting.hpp"
 
 namespace gmsync::mysql_warehouse {
@@ -18,16 +19,12 @@ constexpr std::string_view warehouse_settings =
     "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED";
 
 /// These are the first with JSON_TABLE, invisible columns and a RENAME TABLE that survives a crash.
-void require_recent(const std::string& version, bool is_mariadb, const std::string& address) {
-    std::vector<int> numbers;
-    for (const std::string& part : split(version.substr(0, version.find('-')), '.')) {
-        numbers.push_back(parse_number<int>(part).value_or(0));
-    }
-    if (numbers >= (is_mariadb ? std::vector{10, 6} : std::vector{8, 0, 23})) return;
+void require_recent(const mysql::ServerVersion& version, const std::string& address) {
+    if (version.is_mariadb ? version.is_at_least({10, 6}) : version.is_at_least({8, 0, 23})) return;
     throw Error(Fault::Usage,
                 "{} is version {}, and a warehouse needs MySQL 8.0.23 or MariaDB 10.6 at least; name a newer server, "
                 "or a postgresql:// or sqlite: warehouse",
-                address, version);
+                address, version.number);
 }
 
 /// Puts in the parameters.
@@ -70,9 +67,9 @@ mysql::Connection& Session::connection() {
 
 void Session::prepare() {
     const std::vector<std::string> server = connection_->query("SELECT VERSION(), @@max_allowed_packet").at(0).at(0);
-    const bool is_mariadb = server[0].find("MariaDB") != std::string::npos;
-    require_recent(server[0], is_mariadb, address());
-    collation_ = is_mariadb ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin";
+    const mysql::ServerVersion version(server[0]);
+    require_recent(version, address());
+    collation_ = version.is_mariadb ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin";
     constexpr std::size_t packet_head = 16;
     longest_statement_ = parse_number<std::size_t>(server[1]).value() - packet_head;
     execute(fmt::format("SET NAMES utf8mb4 COLLATE {}; {}", collation_, warehouse_settings));

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "model/text.hpp"
+#include "db/mysql/spelling.hpp"
 #include "sources/mysql/binlog/bytes.hpp"
 
 namespace gmsync::mysql::binlog {
@@ -31,7 +31,7 @@ std::string Charset::characters_query() const {
         "'0000', a.d, b.d, c.d, e.d)) USING utf32) USING utf8mb4) AS u FROM ({1}) a, ({1}) b, ({1}) c, ({1}) e "
         "WHERE a.d <> 'D' OR b.d < '8') characters "
         "WHERE CAST(CONVERT(CONVERT(u USING {0}) USING utf8mb4) AS BINARY) = CAST(u AS BINARY)",
-        enclose(name_, '`'), digits);
+        quote_name(name_), digits);
 }
 
 void Charset::learn(std::string_view bytes, std::string_view utf8) {

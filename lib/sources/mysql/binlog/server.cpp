@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "db/mysql/version.hpp"
 #include "model/text.hpp"
 #include "sources/mysql/binlog/dump.hpp"
 
@@ -45,13 +46,12 @@ std::string ServerSettings::operator[](const std::string& name) const {
 }
 
 bool ServerSettings::is_mariadb() const {
-    return (*this)["version"].find("MariaDB") != std::string::npos;
+    return ServerVersion((*this)["version"]).is_mariadb;
 }
 
 bool ServerSettings::is_mysql_from(int major, int minor) const {
-    const std::vector<std::string> parts = split((*this)["version"] + ".", '.');
-    const std::pair version(parse_number<int>(parts[0]).value_or(0), parse_number<int>(parts[1]).value_or(0));
-    return !is_mariadb() && version >= std::pair(major, minor);
+    const ServerVersion version((*this)["version"]);
+    return !version.is_mariadb && version.is_at_least({major, minor});
 }
 
 bool ServerSettings::has_gtids() const {
