@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "db/errors.hpp"
 #include "model/text.hpp"
 
 namespace gmsync::mysql {
@@ -157,7 +158,7 @@ void Connection::connect() {
 
 Error Connection::connect_error(MYSQL* handle) const {
     const auto error = [&](Fault fault, std::string_view advice) {
-        return Error(fault, "cannot connect to {}: {}; {}", address_, mysql_error(handle), advice);
+        return cannot_connect(fault, address_, mysql_error(handle), advice);
     };
     switch (mysql_errno(handle)) {
     case ER_ACCESS_DENIED_ERROR: return error(Fault::Failed, "check the account and its password");
@@ -178,9 +179,9 @@ Error Connection::query_error() {
     last_error_ = code;
     const std::string_view server = role_ == Role::Source ? "the source" : "the warehouse";
     if (role_ == Role::Source && (code == ER_TABLEACCESS_DENIED_ERROR || code == ER_COLUMNACCESS_DENIED_ERROR)) {
-        return {Fault::Failed, "the source refused to be read: {}; grant SELECT on the table", cause};
+        return read_refused(cause);
     }
-    if (!may_pass(code)) return {Fault::Failed, "{} answered: {} (error {})", server, cause, code};
+    if (!may_pass(code)) return {Fault::Failed, "{} answered: {} (error {}); {}", server, cause, code, general_advice};
     if (!is_client_error(code)) return {Fault::Transient, "{} broke off: {}; run again", server, cause};
 
     handle_.reset();
@@ -194,7 +195,7 @@ Error Connection::query_error() {
 }
 
 void Connection::require_session() const {
-    if (!handle_) throw Error(Fault::Transient, "the connection to {} was cut; run again", address_);
+    if (!handle_) throw connection_cut(address_);
 }
 
 void Connection::send(const std::string& statements) {

@@ -4,6 +4,7 @@
 #include <future>
 #include <thread>
 
+#include "db/errors.hpp"
 #include "model/text.hpp"
 
 namespace gmsync::odbc {
@@ -68,7 +69,7 @@ Connection::Connection(OdbcEndpoint endpoint, SqlTrace trace)
 template <typename Task>
 auto Connection::call(Task task) {
     last_state_.clear();
-    if (!driver_) throw Error(Fault::Transient, "the connection to {} was cut; run again", address_);
+    if (!driver_) throw connection_cut(address_);
     try {
         return within(timeout_, driver_, std::move(task));
     } catch (const Diagnosis& diagnosis) {
@@ -185,7 +186,7 @@ std::string Connection::words_of(const Diagnosis& diagnosis) const {
 
 Error Connection::connect_error(const Diagnosis& diagnosis) const {
     const auto error = [&](Fault fault, std::string_view advice) {
-        return Error(fault, "cannot connect to {}: {}; {}", address_, words_of(diagnosis), advice);
+        return cannot_connect(fault, address_, words_of(diagnosis), advice);
     };
     if (has_state(diagnosis, {"IM"}) || mentions(diagnosis, "can't open lib"))
         return error(Fault::Usage, "`odbcinst -q -d` lists the installed drivers, and `odbcinst -q -s` the DSNs");
@@ -200,15 +201,15 @@ Error Connection::connect_error(const Diagnosis& diagnosis) const {
 Error Connection::call_error(const Diagnosis& diagnosis) {
     last_state_ = diagnosis.state;
     const std::string cause = words_of(diagnosis);
-    if (has_state(diagnosis, {"42S02", "42P01"})) return {Fault::Absent, "the source no longer has it"};
+    if (has_state(diagnosis, {"42S02", "42P01"})) return table_absent();
     if (has_state(diagnosis, {"42"}) && (mentions(diagnosis, "denied") || mentions(diagnosis, "privilege")))
-        return {Fault::Failed, "the source refused to be read: {}; grant SELECT on the table", cause};
+        return read_refused(cause);
     // HY000 is all that many drivers say of a lock that was waited for in vain, or of a snapshot that grew too old.
     if (has_state(diagnosis, {"08", "40", "55P03", "57", "70100", "HYT", "HY000", "HY008"})) {
         close();
         return {Fault::Transient, "{} broke off: {}; run again", address_, cause};
     }
-    if (!has_broken(driver_)) return {Fault::Failed, "the source answered: {}", cause};
+    if (!has_broken(driver_)) return {Fault::Failed, "the source answered: {}; {}", cause, general_advice};
     // Not closed: the question may still be waiting for its answer.
     driver_.reset();
     return {Fault::Transient, "the connection to {} was cut: {}; check the network and the server", address_, cause};

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "db/errors.hpp"
 #include "db/postgres/text_format.hpp"
 #include "db/quoting.hpp"
 
@@ -78,7 +79,7 @@ Error connect_error(const std::string& address, std::string cause) {
     }
     const auto mentions = [&](std::string_view words) { return cause.find(words) != std::string::npos; };
     const auto error = [&](Fault fault, std::string_view advice) {
-        return Error(fault, "cannot connect to {}: {}; {}", address, first_line(cause), advice);
+        return cannot_connect(fault, address, first_line(cause), advice);
     };
     // libpq has no code for a failure to connect, only words.
     if (mentions("pg_hba.conf")) return error(Fault::Failed, "have the server's pg_hba.conf let this account in");
@@ -127,7 +128,8 @@ Connection::Connection(const PostgresEndpoint& endpoint, SqlTrace trace, Purpose
 
 void Connection::set_up_source() {
     if (server_version() < 120000)
-        throw Error(Fault::Failed, "{} is older than PostgreSQL 12, the first that can be a source", address_);
+        throw Error(Fault::Failed, "{} is older than PostgreSQL 12, the first that can be a source; upgrade it",
+                    address_);
     // The server would refuse to send bytes of no known encoding that are not UTF-8.
     const bool is_raw = reported(handle_, "server_encoding", "UTF8") == "SQL_ASCII";
     const std::string encoding = is_raw ? "SET client_encoding = 'SQL_ASCII'; " : "";
@@ -185,10 +187,11 @@ Error Connection::error(std::string_view state, const std::string& cause) {
         return failure(Fault::Transient, "; check the network and the server");
     }
     if (state.starts_with("40")) return failure(Fault::Transient, "; run again");
+    const std::string general = fmt::format("; {}", general_advice);
     if (purpose_ != Purpose::Warehouse) {
         if (state == "55P03") return failure(Fault::Transient, "; another session has locked the table, so run again");
         return failure(Fault::Failed,
-                       state == "53400" ? "; drop one that is not used, or raise max_replication_slots" : "");
+                       state == "53400" ? "; drop one that is not used, or raise max_replication_slots" : general);
     }
     // A dependent view or trigger, or an index, foreign key or expression that does not suit the new type.
     constexpr std::array in_the_way{"0A000", "2BP01", "42804", "42883", "42704"};
@@ -196,7 +199,7 @@ Error Connection::error(std::string_view state, const std::string& cause) {
     if (state == "55P03") return failure(Fault::Locked, "; another session is using the table, so try again later");
     if (state == "42501") return failure(Fault::Failed, "; the account needs to create and own tables in that schema");
     if (state == "25006") return failure(Fault::Failed, "; the warehouse has to be writable");
-    return failure(Fault::Failed, state == "53100" ? "; make room on the server's disk" : "");
+    return failure(Fault::Failed, state == "53100" ? "; make room on the server's disk" : general);
 }
 
 Connection::Result Connection::send(const std::string& statements) {

@@ -11,6 +11,7 @@
 #include <mutex>
 #include <system_error>
 
+#include "db/errors.hpp"
 #include "db/sqlite/session.hpp"
 
 namespace gmsync::sqlite {
@@ -110,7 +111,7 @@ Error Connection::error(int code, std::string_view cause) const {
     case SQLITE_READONLY: return failure(Fault::Failed, "; this user needs to write to the file and to its folder");
     case SQLITE_NOTADB: return failure(Fault::Failed, "; check the path");
     case SQLITE_CORRUPT: return failure(Fault::Failed, "; restore it from a backup");
-    default: return failure(Fault::Failed, "");
+    default: return failure(Fault::Failed, fmt::format("; {}", general_advice));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <mysqld_error.h>
 
+#include "db/errors.hpp"
 #include "db/mysql/version.hpp"
 #include "db/stamps.hpp"
 #include "model/text.hpp"
@@ -113,7 +114,7 @@ public:
         } catch (const Error& error) {
             // The server says this only to an account that could have read the table.
             if (error.fault() != Fault::Failed || connection_.last_error() != ER_NO_SUCH_TABLE) throw;
-            throw Error(Fault::Absent, "the source no longer has it");
+            throw table_absent();
         }
     }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "db/errors.hpp"
 #include "db/quoting.hpp"
 
 namespace gmsync::postgres {
@@ -71,7 +72,7 @@ bool Slot::hold(const KeepWaiting& keep_waiting) {
             .has_value();
     } catch (const Error& error) {
         if (connection->last_state() != "42710") throw;
-        throw Error(Fault::Failed, "{}, in another database of that server; name another with --slot", error.what());
+        throw Error(Fault::Failed, "{}, in another database of that server; name another with --slot", cause_of(error));
     }
 }
 

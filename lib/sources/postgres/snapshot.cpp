@@ -1,5 +1,6 @@
 #include "sources/postgres/snapshot.hpp"
 
+#include "db/errors.hpp"
 #include "db/quoting.hpp"
 #include "db/stamps.hpp"
 #include "sources/postgres/catalog.hpp"
@@ -109,12 +110,12 @@ std::unique_ptr<Snapshot> take_snapshot(const std::shared_ptr<Connection>& conne
         if (!snapshot->lock(table)) return nullptr;
     } catch (const Error& error) {
         const std::string state = error.fault() == Fault::Failed ? connection->last_state() : "";
-        if (state == "42P01") throw Error(Fault::Absent, "the source no longer has it");
+        if (state == "42P01") throw table_absent();
         if (state != "42501") throw;
         // The session has row_security off, so a policy fails the read where it would have hidden rows.
         throw Error(Fault::Failed,
                     "{}; the account needs SELECT on it, and if it has row-level security, ALTER ROLE … BYPASSRLS",
-                    error.what());
+                    cause_of(error));
     }
     return snapshot;
 }

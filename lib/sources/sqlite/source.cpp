@@ -2,6 +2,7 @@
 
 #include <sqlite3.h>
 
+#include "db/errors.hpp"
 #include "db/quoting.hpp"
 #include "db/stamp_sql.hpp"
 #include "db/stamps.hpp"
@@ -16,7 +17,7 @@ public:
     SqliteSnapshot(Connection& connection, const std::string& table) : transaction_{connection} {
         connection.execute("BEGIN");
         schema_ = describe_table(connection, table);
-        if (schema_.columns.empty()) throw Error(Fault::Absent, "the source no longer has it");
+        if (schema_.columns.empty()) throw table_absent();
     }
 
     [[nodiscard]] const Schema& schema() const override { return schema_; }

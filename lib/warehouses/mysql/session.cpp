@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "db/errors.hpp"
 #include "db/mysql/version.hpp"
 #include "db/quoting.hpp"
 
@@ -49,7 +50,7 @@ Session::Session(MysqlEndpoint endpoint, SqlTrace trace) : endpoint_(std::move(e
 
 mysql::Connection& Session::connection() {
     if (is_open()) return *connection_;
-    if (is_held_) throw Error(Fault::Transient, "the connection to {} was cut; run again", address());
+    if (is_held_) throw connection_cut(address());
     if (endpoint_.database.empty()) {
         throw Error(Fault::Usage, "the warehouse URL names no database; end it with one, as in mysql://user@host/ods");
     }
@@ -107,7 +108,9 @@ std::vector<std::string> Session::objects() {
 }
 
 Error Session::explained(const Error& error) const {
-    const auto advise = [&](std::string_view advice) { return Error(Fault::Failed, "{}; {}", error.what(), advice); };
+    const auto advise = [&](std::string_view advice) {
+        return Error(Fault::Failed, "{}; {}", cause_of(error), advice);
+    };
     switch (last_error()) {
     case ER_DBACCESS_DENIED_ERROR:
     case ER_TABLEACCESS_DENIED_ERROR:

@@ -80,7 +80,10 @@ void put_events(Link& link, const std::string& table, std::span<const Event> eve
     std::deque<std::string> kept;
     const auto put = [&](Cell cell) {
         if (!cell) return out->null();
-        if (!out->value(*cell)) throw Error(Fault::Failed, "an event has a time or a name that cannot be stored");
+        if (!out->value(*cell))
+            throw Error(
+                Fault::Failed,
+                "an event has a time or a name that cannot be stored; check the source's clock and the table's name");
     };
     for (const Event& event : events) {
         put(table);

@@ -1,5 +1,6 @@
 #include "warehouses/sql/versions.hpp"
 
+#include "db/errors.hpp"
 #include "db/quoting.hpp"
 #include "warehouses/sql/portions.hpp"
 #include "warehouses/sql/reading.hpp"
@@ -38,7 +39,8 @@ void require_one_expression(const std::string& text) {
         if (quote != 0) continue;
         depth += c == '(' ? 1 : c == ')' ? -1 : 0;
         if (c == ';' || depth < 0)
-            throw Error(Fault::Usage, "--where takes one SQL condition, and has a stray '{}'", c);
+            throw Error(Fault::Usage, "--where takes one SQL condition, and has a stray '{}'; remove it, or quote it",
+                        c);
     }
 }
 
@@ -93,7 +95,7 @@ std::int64_t retire_versions(const Database& database, const Layout& layout, con
     } catch (const Error& error) {
         if (error.fault() != Fault::Failed && error.fault() != Fault::Blocked) throw;
         throw Error(Fault::Usage, "--where failed: {}; it is a condition in the warehouse's SQL on the columns of {}",
-                    error.what(), layout.zip_name());
+                    cause_of(error), layout.zip_name());
     }
 }
 

@@ -44,7 +44,8 @@ void redeclare(Connection& connection, const std::string& table, const std::stri
     const std::string declared = from.empty() ? name : name + " " + from;
     const std::size_t place = definition.find(declared, definition.find("(\n"));
     if (place == std::string::npos) {
-        throw Error(Fault::Blocked, "the table '{}' is not defined as gmsync left it", table);
+        throw Error(Fault::Blocked, "the table '{}' is not defined as gmsync left it; undo the changes to its columns",
+                    table);
     }
     definition.replace(place, declared.size(), name + " " + to);
 

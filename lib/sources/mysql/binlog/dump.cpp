@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "db/errors.hpp"
 #include "sources/mysql/binlog/bytes.hpp"
 
 namespace gmsync::mysql::binlog {
@@ -80,13 +81,15 @@ std::optional<Event> Dump::read() {
     } catch (const Error& error) {
         const unsigned code = connection_.last_error();
         const bool is_displaced = std::string_view(error.what()).find("same server_uuid") != std::string_view::npos;
-        if (is_displaced || code == same_server_id_error) throw Error(Fault::Transient, "{}", error.what());
+        if (is_displaced || code == same_server_id_error)
+            throw Error(Fault::Transient, "{}; another reader took this one's id, so run again", cause_of(error));
         if (code != cannot_read_binlog_error) throw;
         throw Error(Fault::Absent, "the binlog cannot be read on from the position, as after a purge or a reset; {}",
-                    error.what());
+                    cause_of(error));
     }
     if (!packet.starts_with('\0')) {
-        throw Error(Fault::Transient, "{} stopped sending its binlog, as it does at a shutdown or a reset",
+        throw Error(Fault::Transient,
+                    "{} stopped sending its binlog, as it does at a shutdown or a reset; check that it is running",
                     connection_.address());
     }
     packet.remove_prefix(1);

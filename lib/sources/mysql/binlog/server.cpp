@@ -28,7 +28,8 @@ Error binlog_is_off(const ServerSettings& settings) {
 
 GtidSet printed_gtids(const std::string& text) {
     if (auto gtids = GtidSet::parse(text)) return std::move(*gtids);
-    throw Error(Fault::Failed, "the source's GTIDs are in an unknown form: {}", text);
+    throw Error(Fault::Failed, "the source's GTIDs are in an unknown form: {}; use `gmsync sync` in place of `follow`",
+                text);
 }
 
 }  // namespace
