@@ -152,8 +152,14 @@ void Connection::connect() {
         throw Error(Fault::Failed, "the server at {} withdrew its offer of TLS; check the network to it", address_);
     }
     handle_ = std::move(handle);
-    send(std::string(session_setup));
-    collect();
+    try {
+        send(std::string(session_setup));
+        collect();
+    } catch (...) {
+        // The next query would take it for ready, and read its times in the server's zone.
+        handle_.reset();
+        throw;
+    }
 }
 
 Error Connection::connect_error(MYSQL* handle) const {
