@@ -49,9 +49,6 @@ public:
     [[nodiscard]] std::string serial_type() const override { return "BIGINT AUTO_INCREMENT PRIMARY KEY"; }
     // Replication, and servers with sql_require_primary_key, want a key on every table.
     [[nodiscard]] std::string spare_key() const override { return "_gm_place " + serial_type() + " INVISIBLE"; }
-    [[nodiscard]] std::string resume_serial(const std::string& /*name*/, const std::string& /*column*/) const override {
-        return "";
-    }
     [[nodiscard]] bool differ(ColumnType from, ColumnType to) const override {
         return column_type(from) != column_type(to) || needs_conforming(from, to);
     }
@@ -69,9 +66,6 @@ public:
         // Persistent statistics call a table empty for a while after its load, and a batch then scans it for each row.
         return " ENGINE = InnoDB ROW_FORMAT = DYNAMIC STATS_PERSISTENT = 0 COLLATE " + session_.collation();
     }
-    [[nodiscard]] std::string replace_view(const std::string& name, const std::string& sql) const override {
-        return fmt::format("CREATE OR REPLACE VIEW {} AS\n{}", table(name), sql);
-    }
     [[nodiscard]] std::string create_index(const std::string& index, const std::string& name,
                                            const std::string& columns_sql) const override {
         // MySQL takes a new index to have one value, until it is analyzed.
@@ -81,7 +75,6 @@ public:
     [[nodiscard]] std::string drop_index(const std::string& index, const std::string& name) const override {
         return fmt::format("DROP INDEX {} ON {}", quote_name(index), table(name));
     }
-    [[nodiscard]] std::string row_index() const override { return "(_gm_key)"; }
     [[nodiscard]] std::string key_index(std::span<const sql::Field> key) const override {
         std::vector<std::string> parts;
         for (const sql::Field& field : key.first(std::min(key.size(), sql::most_index_columns))) {
@@ -93,7 +86,6 @@ public:
     [[nodiscard]] std::string day_column(const std::string& column) const override {
         return fmt::format("_gm_day DATE AS ({}) STORED INVISIBLE", day_of(column));
     }
-    [[nodiscard]] std::string remove_doubles(const std::string& /*name*/) const override { return ""; }
 
     // A temporary table outlives a rollback. TRUNCATE would commit, and DELETE would leave the rows to be passed over.
     [[nodiscard]] std::string create_temporary(const sql::TemporaryTable& temporary) const override {
@@ -129,7 +121,6 @@ public:
         std::string sql;
         return append_literal(sql, {"", type, true}, value) ? std::optional(sql) : std::nullopt;
     }
-    [[nodiscard]] std::string boundary(WallTime time) const override { return "TIMESTAMP '" + format_time(time) + "'"; }
     [[nodiscard]] std::string instant_text(Instant time, const Zone& /*zone*/) const override {
         return format_time(as_utc_wall(time));
     }
@@ -141,7 +132,6 @@ public:
     [[nodiscard]] std::string sort_key(const std::string& sql, ColumnType type) const override {
         return is_long(type) ? fmt::format("LEFT({}, 255)", sql) : sql;
     }
-    [[nodiscard]] std::string day_of(const std::string& sql) const override { return "CAST(" + sql + " AS DATE)"; }
     [[nodiscard]] std::string day_after(const std::string& sql) const override {
         return "(" + sql + " + INTERVAL 1 DAY)";
     }

@@ -5,6 +5,7 @@
 
 #include "db/quoting.hpp"
 #include "warehouses/mysql/journal.hpp"
+#include "warehouses/sql/link.hpp"
 
 namespace gmsync::mysql_warehouse {
 namespace {
@@ -52,7 +53,7 @@ void SnapshotGuard::watch(const std::string& select, const std::function<void()>
     if (!lookout_) lookout_ = session_.twin();
     for (const auto& row : replaced_tables(*lookout_)) {
         if (std::ranges::count(replaced_, row) > 0 || !names_table(select, row[0])) continue;
-        throw Error(Fault::Transient, "a sync changed the table's columns while it was being read; run again");
+        throw sql::overtaken_by_sync();
     }
 }
 

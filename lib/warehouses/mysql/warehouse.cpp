@@ -7,26 +7,11 @@
 #include "warehouses/mysql/retyping.hpp"
 #include "warehouses/mysql/row_writer.hpp"
 #include "warehouses/mysql/snapshot_guard.hpp"
+#include "warehouses/sql/text_record.hpp"
 #include "warehouses/sql/warehouse.hpp"
 
 namespace gmsync::mysql_warehouse {
 namespace {
-
-class TextRecord final : public sql::Record {
-public:
-    void show(std::span<const Cell> cells) { cells_ = cells; }
-
-    std::int64_t integer(std::size_t column) override {
-        return parse_number<std::int64_t>(cells_[column].value_or("")).value_or(0);
-    }
-    Cell value(std::size_t column, ColumnType stored) override {
-        return cells_[column] ? canonical(stored, *cells_[column], scratch_) : cells_[column];
-    }
-
-private:
-    std::span<const Cell> cells_;
-    std::string scratch_;
-};
 
 /// For analysts' locks, which is never made very short.
 std::string set_lock_wait(Duration wait) {
@@ -39,7 +24,7 @@ class MysqlLink final : public sql::Link {
 public:
     MysqlLink(MysqlEndpoint endpoint, SqlTrace trace) : session_(std::move(endpoint), std::move(trace)) {}
 
-    [[nodiscard]] const sql::Dialect& dialect() const { return *dialect_; }
+    [[nodiscard]] const sql::Dialect& dialect() const override { return *dialect_; }
     [[nodiscard]] std::string address() const override { return session_.address(); }
 
     bool exists() override { return session_.has_database(); }
@@ -50,14 +35,11 @@ public:
     }
     bool has_any_object() override { return !drafts_.lasting_objects().empty(); }
     bool has_index(const std::string& index, const std::string& table) override {
-        return !session_
-                    .query({"SELECT 1 FROM information_schema.statistics WHERE table_schema = DATABASE() AND "
-                            "table_name = :1 AND index_name = :2",
-                            {table, index},
-                            1})
-                    .empty();
+        return finds(
+            "SELECT 1 FROM information_schema.statistics WHERE table_schema = DATABASE() AND "
+            "table_name = :1 AND index_name = :2",
+            {table, index});
     }
-    void use_zone(const Zone& zone) override { zone_ = zone; }
 
     bool begin_write(const std::string& lock, Duration wait) override {
         wait_ = wait;
@@ -109,12 +91,9 @@ public:
     }
 
     void stream(const std::string& select, const std::function<void(sql::Record&)>& visit) override {
-        TextRecord record;
+        sql::TextRecord<canonical> record;
         const auto read = [&] {
-            session_.stream(select, [&](std::span<const Cell> cells) {
-                record.show(cells);
-                visit(record);
-            });
+            session_.stream(select, [&](std::span<const Cell> cells) { visit(record.showing(cells)); });
         };
         if (mode_ != Mode::Reading) return read();
         guard_.watch(select, read);
@@ -153,9 +132,8 @@ public:
     /// Nothing that others built blocks a change to a draft.
     void attempt(const std::function<void()>& change) override { change(); }
 
-    std::vector<std::string> drop_views(std::span<const std::string> /*views*/) override { return {}; }
     void change_type(const std::string& table, const std::string& column, ColumnType from, ColumnType to) override {
-        change_column_type(session_, {*this, *dialect_, zone_}, table, column, from, to);
+        change_column_type(session_, {*this, *dialect_, zone()}, table, column, from, to);
     }
 
     void scrub(std::span<const std::string> tables, Duration wait) override {
@@ -199,7 +177,6 @@ private:
     Drafts drafts_{session_};
     SnapshotGuard guard_{session_};
     std::unique_ptr<sql::Dialect> dialect_ = make_dialect(session_, drafts_);
-    Zone zone_;
     Mode mode_ = Mode::Idle;
     Duration wait_{0};
 };
@@ -210,9 +187,7 @@ private:
 namespace gmsync {
 
 std::unique_ptr<Warehouse> make_warehouse(const MysqlEndpoint& endpoint, SqlTrace trace) {
-    auto link = std::make_unique<mysql_warehouse::MysqlLink>(endpoint, std::move(trace));
-    const sql::Dialect& dialect = link->dialect();
-    return sql::make_warehouse(std::move(link), dialect);
+    return sql::make_warehouse(std::make_unique<mysql_warehouse::MysqlLink>(endpoint, std::move(trace)));
 }
 
 }  // namespace gmsync

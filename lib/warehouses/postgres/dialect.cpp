@@ -62,10 +62,6 @@ std::string PostgresDialect::comment_on(const std::string& name, const sql::Fiel
     return fmt::format("COMMENT ON {} IS {}", object, quote_text(repair_utf8(text.substr(0, text.find('\0')))));
 }
 
-std::string PostgresDialect::replace_view(const std::string& name, const std::string& sql) const {
-    return fmt::format("CREATE OR REPLACE VIEW {} AS\n{}", table(name), sql);
-}
-
 std::string PostgresDialect::key_index(std::span<const sql::Field> key) const {
     // A B-tree refuses a row whose entry is over some 2,700 bytes, which would stop the table; a hash has no limit.
     constexpr int most_bytes = 2400;

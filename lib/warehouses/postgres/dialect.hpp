@@ -29,7 +29,6 @@ public:
     }
     [[nodiscard]] std::string comment_on(const std::string& name, const sql::Field* column,
                                          const std::string& text) const override;
-    [[nodiscard]] std::string replace_view(const std::string& name, const std::string& sql) const override;
     [[nodiscard]] std::string row_index() const override { return "(_gm_key, _gm_id)"; }
     [[nodiscard]] std::string key_index(std::span<const sql::Field> key) const override;
     [[nodiscard]] std::string remove_doubles(const std::string& name) const override;
@@ -39,8 +38,6 @@ public:
 
     [[nodiscard]] std::optional<std::string> literal(ColumnType type, const std::string& value,
                                                      const Zone& zone) const override;
-    [[nodiscard]] std::string boundary(WallTime time) const override { return "timestamp '" + format_time(time) + "'"; }
-    [[nodiscard]] std::string day_of(const std::string& sql) const override { return "CAST(" + sql + " AS date)"; }
     [[nodiscard]] std::string day_after(const std::string& sql) const override { return "(" + sql + " + 1)"; }
     [[nodiscard]] std::string rows_by_key(const std::string& name, const std::string& comma_list) const override;
     [[nodiscard]] std::string json_without(const std::string& sql, std::span<const std::string> names) const override;

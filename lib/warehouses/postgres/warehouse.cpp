@@ -7,6 +7,7 @@
 #include "db/quoting.hpp"
 #include "warehouses/postgres/dialect.hpp"
 #include "warehouses/postgres/row_writer.hpp"
+#include "warehouses/sql/text_record.hpp"
 #include "warehouses/sql/warehouse.hpp"
 
 namespace gmsync::postgres {
@@ -37,33 +38,15 @@ constexpr std::string_view rewritten_since_snapshot =
     "AND relfilenode <> pg_relation_filenode(oid) "
     "AND oid IN (SELECT relation FROM pg_locks WHERE pid = pg_backend_pid())";
 
-class CopyRecord final : public sql::Record {
-public:
-    void show(std::span<const Cell> cells) { cells_ = cells; }
-
-    std::int64_t integer(std::size_t column) override {
-        return parse_number<std::int64_t>(cells_[column].value_or("")).value_or(0);
-    }
-    Cell value(std::size_t column, ColumnType stored) override {
-        return cells_[column] ? decode(stored, *cells_[column], scratch_) : cells_[column];
-    }
-
-private:
-    std::span<const Cell> cells_;
-    std::string scratch_;
-};
-
 class PostgresLink final : public sql::Link {
 public:
     PostgresLink(PostgresEndpoint endpoint, SqlTrace trace)
         : endpoint_(std::move(endpoint)), trace_(std::move(trace)) {}
 
-    [[nodiscard]] const sql::Dialect& dialect() const { return dialect_; }
+    [[nodiscard]] const sql::Dialect& dialect() const override { return dialect_; }
     [[nodiscard]] std::string address() const override { return address_of(endpoint_); }
 
-    bool exists() override {
-        return !query({"SELECT 1 FROM pg_namespace WHERE nspname = :1", {connection().schema()}, 1}).empty();
-    }
+    bool exists() override { return finds("SELECT 1 FROM pg_namespace WHERE nspname = :1", {connection().schema()}); }
 
     void create() override {
         // Even with IF NOT EXISTS this needs a right that the owner of a ready schema may lack.
@@ -73,20 +56,17 @@ public:
     }
 
     bool has_object(const std::string& name) override {
-        return !query({"SELECT 1 FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace "
-                       "WHERE n.nspname = :1 AND c.relname = :2",
-                       {connection().schema(), name},
-                       1})
-                    .empty();
+        return finds(
+            "SELECT 1 FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace "
+            "WHERE n.nspname = :1 AND c.relname = :2",
+            {connection().schema(), name});
     }
     bool has_any_object() override {
-        return !query({"SELECT 1 FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE n.nspname = :1 "
-                       "LIMIT 1",
-                       {connection().schema()},
-                       1})
-                    .empty();
+        return finds(
+            "SELECT 1 FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE n.nspname = :1 "
+            "LIMIT 1",
+            {connection().schema()});
     }
-    void use_zone(const Zone& zone) override { zone_ = zone; }
 
     bool begin_write(const std::string& lock, Duration wait) override {
         // The wait for an analyst's locks is never made very short.
@@ -127,15 +107,14 @@ public:
     std::vector<TextRow> query(const TextQuery& query) override { return connection().query(query); }
 
     void stream(const std::string& select, const std::function<void(sql::Record&)>& visit) override {
-        CopyRecord record;
+        sql::TextRecord<decode> record;
         bool is_empty = true;
         connection().stream(select, [&](std::span<const Cell> cells) {
-            record.show(cells);
-            visit(record);
+            visit(record.showing(cells));
             is_empty = false;
         });
-        if (is_empty && reads_a_snapshot_ && !query({std::string(rewritten_since_snapshot), {}, 1}).empty()) {
-            throw Error(Fault::Transient, "a sync changed the table's columns while it was being read; run again");
+        if (is_empty && reads_a_snapshot_ && finds(std::string(rewritten_since_snapshot))) {
+            throw sql::overtaken_by_sync();
         }
     }
 
@@ -156,7 +135,7 @@ public:
 
     void change_type(const std::string& table, const std::string& column, ColumnType from, ColumnType to) override {
         execute(fmt::format("ALTER TABLE {} ALTER COLUMN {} TYPE {} USING {}", dialect_.table(table),
-                            quote_name(column), dialect_.type_name(to), widened(quote_name(column), from, to, zone_)));
+                            quote_name(column), dialect_.type_name(to), widened(quote_name(column), from, to, zone())));
     }
 
     void scrub(std::span<const std::string> tables, Duration wait) override {
@@ -166,18 +145,14 @@ public:
     }
 
     bool claim(const std::string& name) override {
-        return !query({fmt::format("SELECT 1 WHERE pg_try_advisory_lock({})", lock_key(name, " claim ")), {}, 1})
-                    .empty();
+        return finds(fmt::format("SELECT 1 WHERE pg_try_advisory_lock({})", lock_key(name, " claim ")));
     }
     bool is_claimed(const std::string& name) override {
-        return !query(
-                    {fmt::format("SELECT 1 FROM pg_locks l JOIN pg_database d ON d.oid = l.database WHERE l.locktype = "
-                                 "'advisory' AND d.datname = current_database() AND l.pid <> pg_backend_pid() AND "
-                                 "(CAST(l.classid AS bigint) << 32) | CAST(l.objid AS bigint) = {}",
-                                 lock_key(name, " claim ")),
-                     {},
-                     1})
-                    .empty();
+        return finds(
+            fmt::format("SELECT 1 FROM pg_locks l JOIN pg_database d ON d.oid = l.database WHERE l.locktype = "
+                        "'advisory' AND d.datname = current_database() AND l.pid <> pg_backend_pid() AND "
+                        "(CAST(l.classid AS bigint) << 32) | CAST(l.objid AS bigint) = {}",
+                        lock_key(name, " claim ")));
     }
 
 private:
@@ -215,7 +190,6 @@ private:
 
     PostgresEndpoint endpoint_;
     SqlTrace trace_;
-    Zone zone_;
     PostgresDialect dialect_;
     std::unique_ptr<Connection> connection_;
     bool in_transaction_ = false;
@@ -228,9 +202,7 @@ private:
 namespace gmsync {
 
 std::unique_ptr<Warehouse> make_warehouse(const PostgresEndpoint& endpoint, SqlTrace trace) {
-    auto link = std::make_unique<postgres::PostgresLink>(endpoint, std::move(trace));
-    const sql::Dialect& dialect = link->dialect();
-    return sql::make_warehouse(std::move(link), dialect);
+    return sql::make_warehouse(std::make_unique<postgres::PostgresLink>(endpoint, std::move(trace)));
 }
 
 }  // namespace gmsync

@@ -12,6 +12,10 @@ std::string assignment_list(const Assignments& changes, const std::string& prefi
     return join(list);
 }
 
+std::string Dialect::replace_view(const std::string& name, const std::string& sql) const {
+    return fmt::format("CREATE OR REPLACE VIEW {} AS\n{}", table(name), sql);
+}
+
 std::string Dialect::create_index(const std::string& index, const std::string& name,
                                   const std::string& columns_sql) const {
     return fmt::format("CREATE INDEX IF NOT EXISTS {} ON {} {}", quote_name(index), table(name), columns_sql);

@@ -54,7 +54,9 @@ public:
     /// The definition of a hidden key, for a table that has no use for one; empty where it can do without.
     [[nodiscard]] virtual std::string spare_key() const { return ""; }
     /// Makes a serial key go on from its highest number; empty if it does anyway.
-    [[nodiscard]] virtual std::string resume_serial(const std::string& name, const std::string& column) const = 0;
+    [[nodiscard]] virtual std::string resume_serial(const std::string& /*name*/, const std::string& /*column*/) const {
+        return "";
+    }
     /// Whether values have to be rewritten for a column to go from one type to the other.
     [[nodiscard]] virtual bool differ(ColumnType from, ColumnType to) const = 0;
 
@@ -66,20 +68,20 @@ public:
     /// What follows the definitions in a CREATE TABLE.
     [[nodiscard]] virtual std::string table_options() const { return ""; }
     /// Keeps whatever depends on the view. New columns may only follow the old ones.
-    [[nodiscard]] virtual std::string replace_view(const std::string& name, const std::string& sql) const = 0;
+    [[nodiscard]] virtual std::string replace_view(const std::string& name, const std::string& sql) const;
     /// Neither minds if it has been done before.
     [[nodiscard]] virtual std::string create_index(const std::string& index, const std::string& name,
                                                    const std::string& columns_sql) const;
     [[nodiscard]] virtual std::string drop_index(const std::string& index, const std::string& name) const;
     /// What follows `CREATE INDEX name ON table`, to find rows by `_gm_key` and `_gm_id`, or by the source's key.
-    [[nodiscard]] virtual std::string row_index() const = 0;
+    [[nodiscard]] virtual std::string row_index() const { return "(_gm_key)"; }
     [[nodiscard]] virtual std::string key_index(std::span<const Field> key) const = 0;
     /// Whether an index can be on an expression, or on some of the rows.
     [[nodiscard]] virtual bool indexes_expressions() const { return true; }
     /// Where it cannot: the definition of `_gm_day`, which holds the day of this column.
     [[nodiscard]] virtual std::string day_column(const std::string& /*column*/) const { return ""; }
     /// Of rows with the same `_gm_key` and `_gm_id`; empty where there can be none.
-    [[nodiscard]] virtual std::string remove_doubles(const std::string& name) const = 0;
+    [[nodiscard]] virtual std::string remove_doubles(const std::string& /*name*/) const { return ""; }
 
     [[nodiscard]] virtual std::string create_temporary(const TemporaryTable& temporary) const;
     [[nodiscard]] virtual std::string empty_temporary(const TemporaryTable& temporary) const = 0;
@@ -95,13 +97,13 @@ public:
     /// Of a canonical value; none if a column of this type cannot hold it.
     [[nodiscard]] virtual std::optional<std::string> literal(ColumnType type, const std::string& value,
                                                              const Zone& zone) const = 0;
-    [[nodiscard]] virtual std::string boundary(WallTime time) const = 0;
+    [[nodiscard]] virtual std::string boundary(WallTime time) const { return "TIMESTAMP '" + format_time(time) + "'"; }
     /// As gmsync's own columns take it.
     [[nodiscard]] virtual std::string instant_text(Instant time, const Zone& zone) const;
     [[nodiscard]] virtual std::string as_text(const std::string& sql) const { return "CAST(" + sql + " AS text)"; }
     [[nodiscard]] virtual std::string is_distinct(const std::string& sql, const std::string& other_sql) const;
     [[nodiscard]] virtual std::string sort_key(const std::string& sql, ColumnType /*type*/) const { return sql; }
-    [[nodiscard]] virtual std::string day_of(const std::string& sql) const = 0;
+    [[nodiscard]] virtual std::string day_of(const std::string& sql) const { return "CAST(" + sql + " AS DATE)"; }
     [[nodiscard]] virtual std::string day_after(const std::string& sql) const = 0;
     /// A WITH clause for `_gm_days`, whose `dt` goes from the `first_day` of the one row of a query to its `last_day`.
     [[nodiscard]] virtual std::string with_days(const std::string& sql) const;

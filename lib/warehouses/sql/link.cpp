@@ -1,6 +1,5 @@
 #include "warehouses/sql/link.hpp"
 
-#include "model/error.hpp"
 #include "model/text.hpp"
 
 namespace gmsync::sql {
@@ -18,6 +17,10 @@ void Link::attempt(const std::function<void()>& change) {
         throw;
     }
     execute("RELEASE SAVEPOINT attempt");
+}
+
+Error overtaken_by_sync() {
+    return {Fault::Transient, "a sync changed the table's columns while it was being read; run again"};
 }
 
 void Database::execute_all(std::vector<std::string> statements) const {

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "db/text_query.hpp"
+#include "model/error.hpp"
 #include "warehouses/sql/dialect.hpp"
 
 // All that a SQL database has to supply to be a warehouse: a Link to talk over, and a Dialect to talk in.
@@ -45,6 +46,7 @@ public:
     virtual ~Link() = default;
 
     [[nodiscard]] virtual std::string address() const = 0;
+    [[nodiscard]] virtual const Dialect& dialect() const = 0;
     /// Whether the file or schema is there. Only create() makes it.
     virtual bool exists() = 0;
     virtual void create() = 0;
@@ -53,7 +55,7 @@ public:
     virtual bool has_any_object() = 0;
     virtual bool has_index(const std::string& index, const std::string& /*table*/) { return has_object(index); }
     /// Of the warehouse, for the instants that it reads and writes.
-    virtual void use_zone(const Zone& zone) = 0;
+    void use_zone(const Zone& zone) { zone_ = zone; }
 
     /// Begins a transaction that holds the lock of this name. False if the lock was not to be had in time.
     virtual bool begin_write(const std::string& lock, Duration wait) = 0;
@@ -85,7 +87,7 @@ public:
     virtual void attempt(const std::function<void()>& change);
     /// Drops those of our views that stand in the way of change_type(). Returns the statements that give them their
     /// grants back once they are made again.
-    virtual std::vector<std::string> drop_views(std::span<const std::string> views) = 0;
+    virtual std::vector<std::string> drop_views(std::span<const std::string> /*views*/) { return {}; }
     virtual void change_type(const std::string& table, const std::string& column, ColumnType from, ColumnType to) = 0;
 
     /// Outside a transaction: overwrites the space that removed rows of these tables have left.
@@ -93,7 +95,20 @@ public:
     /// Locks that outlast transactions, and end with the process.
     virtual bool claim(const std::string& name) = 0;
     virtual bool is_claimed(const std::string& name) = 0;
+
+protected:
+    [[nodiscard]] const Zone& zone() const { return zone_; }
+    /// Whether a query of one column gives any row.
+    bool finds(std::string select, TextRow parameters = {}) {
+        return !query({std::move(select), std::move(parameters), 1}).empty();
+    }
+
+private:
+    Zone zone_;
 };
+
+/// For a reader whose snapshot does not cover a change to a table's shape.
+Error overtaken_by_sync();
 
 /// A warehouse's database, as the code that all of them share sees it.
 struct Database {

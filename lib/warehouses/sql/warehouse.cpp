@@ -45,7 +45,7 @@ private:
 
 class SqlWarehouse final : public Warehouse {
 public:
-    SqlWarehouse(std::unique_ptr<Link> link, const Dialect& dialect) : link_(std::move(link)), dialect_(dialect) {}
+    explicit SqlWarehouse(std::unique_ptr<Link> link) : link_(std::move(link)), dialect_(link_->dialect()) {}
 
     [[nodiscard]] std::string address() const override { return link_->address(); }
     [[nodiscard]] NameRules name_rules() const override { return dialect_.name_rules(); }
@@ -168,8 +168,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Warehouse> make_warehouse(std::unique_ptr<Link> link, const Dialect& dialect) {
-    return std::make_unique<SqlWarehouse>(std::move(link), dialect);
+std::unique_ptr<Warehouse> make_warehouse(std::unique_ptr<Link> link) {
+    return std::make_unique<SqlWarehouse>(std::move(link));
 }
 
 }  // namespace gmsync::sql

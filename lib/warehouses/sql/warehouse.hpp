@@ -5,7 +5,6 @@
 
 namespace gmsync::sql {
 
-/// `dialect` has to live as long as `link`.
-std::unique_ptr<Warehouse> make_warehouse(std::unique_ptr<Link> link, const Dialect& dialect);
+std::unique_ptr<Warehouse> make_warehouse(std::unique_ptr<Link> link);
 
 }  // namespace gmsync::sql

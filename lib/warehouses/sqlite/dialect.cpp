@@ -25,9 +25,6 @@ public:
     [[nodiscard]] std::string json_type() const override { return "TEXT"; }
     [[nodiscard]] bool has_unique_ids() const override { return true; }
     [[nodiscard]] std::string serial_type() const override { return "INTEGER PRIMARY KEY"; }
-    [[nodiscard]] std::string resume_serial(const std::string& /*name*/, const std::string& /*column*/) const override {
-        return "";
-    }
     [[nodiscard]] bool differ(ColumnType from, ColumnType to) const override {
         if (type_name(from) != type_name(to)) return true;
         return !is_stored_as_number(to) && (from.kind != to.kind || from.scale != to.scale);
@@ -45,11 +42,9 @@ public:
     [[nodiscard]] std::string replace_view(const std::string& name, const std::string& sql) const override {
         return fmt::format("DROP VIEW IF EXISTS {0};\nCREATE VIEW {0} AS\n{1}", table(name), sql);
     }
-    [[nodiscard]] std::string row_index() const override { return "(_gm_key)"; }
     [[nodiscard]] std::string key_index(std::span<const sql::Field> key) const override {
         return "(" + sql::name_list(key.first(std::min(key.size(), sql::most_index_columns))) + ")";
     }
-    [[nodiscard]] std::string remove_doubles(const std::string& /*name*/) const override { return ""; }
     [[nodiscard]] std::string empty_temporary(const sql::TemporaryTable& temporary) const override {
         return "DELETE FROM " + temporary.name;
     }

@@ -56,6 +56,7 @@ class SqliteLink final : public sql::Link {
 public:
     SqliteLink(SqliteEndpoint endpoint, SqlTrace trace) : endpoint_(std::move(endpoint)), trace_(std::move(trace)) {}
 
+    [[nodiscard]] const sql::Dialect& dialect() const override { return sqlite::dialect(); }
     [[nodiscard]] std::string address() const override { return address_of(endpoint_); }
 
     bool exists() override {
@@ -79,10 +80,9 @@ public:
     }
 
     bool has_object(const std::string& name) override {
-        return !query({"SELECT 1 FROM sqlite_schema WHERE name = :1 COLLATE NOCASE", {name}, 1}).empty();
+        return finds("SELECT 1 FROM sqlite_schema WHERE name = :1 COLLATE NOCASE", {name});
     }
-    bool has_any_object() override { return !query({"SELECT 1 FROM sqlite_schema LIMIT 1", {}, 1}).empty(); }
-    void use_zone(const Zone& zone) override { zone_ = zone; }
+    bool has_any_object() override { return finds("SELECT 1 FROM sqlite_schema LIMIT 1"); }
 
     bool begin_write(const std::string& /*lock*/, Duration wait) override {
         connection().wait_for_locks(wait);
@@ -109,13 +109,11 @@ public:
 
     std::unique_ptr<sql::RowWriter> writer(const std::string& table, std::vector<sql::Field> fields,
                                            sql::TableAge /*age*/) override {
-        return make_row_writer(connection(), table, std::move(fields), zone_);
+        return make_row_writer(connection(), table, std::move(fields), zone());
     }
 
-    std::vector<std::string> drop_views(std::span<const std::string> /*views*/) override { return {}; }
-
     void change_type(const std::string& table, const std::string& column, ColumnType from, ColumnType to) override {
-        change_column_type(connection(), table, column, from, to, zone_);
+        change_column_type(connection(), table, column, from, to, zone());
     }
 
     void scrub(std::span<const std::string> /*tables*/, Duration wait) override {
@@ -144,7 +142,6 @@ private:
 
     SqliteEndpoint endpoint_;
     SqlTrace trace_;
-    Zone zone_;
     Claims claims_{endpoint_.path};
     std::unique_ptr<Connection> connection_;
 };
@@ -155,7 +152,7 @@ private:
 namespace gmsync {
 
 std::unique_ptr<Warehouse> make_warehouse(const SqliteEndpoint& endpoint, SqlTrace trace) {
-    return sql::make_warehouse(std::make_unique<sqlite::SqliteLink>(endpoint, std::move(trace)), sqlite::dialect());
+    return sql::make_warehouse(std::make_unique<sqlite::SqliteLink>(endpoint, std::move(trace)));
 }
 
 }  // namespace gmsync
