@@ -10,6 +10,7 @@
 #include <limits>
 #include <vector>
 
+#include "db/decimal.hpp"
 #include "model/text.hpp"
 #include "model/value.hpp"
 
@@ -23,10 +24,6 @@ constexpr int wide_int_digits = 20;
 constexpr std::size_t digits_per_group = 4;
 /// No digits, no weight, the sign that stands for it, and no scale.
 constexpr std::uint64_t numeric_nan = 0x0000'0000'C000'0000;
-
-bool is_digits(std::string_view text) {
-    return text.find_first_not_of("0123456789") == std::string_view::npos;
-}
 
 /// Of a time before year 1, spelled just as PostgreSQL prints it: the time since `epoch`.
 std::optional<Duration> before_christ(ValueKind kind, std::string_view text) {
@@ -114,13 +111,9 @@ void CopyBuffer::jsonb(std::string_view text) {
 }
 
 bool CopyBuffer::numeric_cell(std::string_view text, int precision, int scale) {
-    const bool negative = text.starts_with('-');
-    text.remove_prefix(negative ? 1 : 0);
-    std::string_view whole = text.substr(0, text.find('.'));
-    const std::string_view fraction = text.substr(std::min(whole.size() + 1, text.size()));
-    if (whole.empty() || !is_digits(whole) || !is_digits(fraction)) return false;
-    if (whole == "0") whole = "";
-    if (std::ssize(whole) > precision - scale || std::ssize(fraction) > scale) return false;
+    const auto parts = decimal_digits(text, precision, scale);
+    if (!parts) return false;
+    const auto [negative, whole, fraction] = *parts;
 
     // Groups of four digits, counted outwards from the point.
     std::string digits((digits_per_group - whole.size() % digits_per_group) % digits_per_group, '0');

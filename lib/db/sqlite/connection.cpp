@@ -78,6 +78,10 @@ void Connection::wait_for_locks(Duration at_most) {
     sqlite3_busy_timeout(handle_, static_cast<int>(std::min<std::int64_t>(at_most.count() / 1000, INT_MAX)));
 }
 
+void Connection::roll_back() noexcept {
+    sqlite3_exec(handle_, "ROLLBACK", nullptr, nullptr, nullptr);
+}
+
 std::int64_t Connection::execute(const std::string& statements) {
     trace(statements);
     if (sqlite3_exec(handle_, statements.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) throw error();
@@ -138,6 +142,10 @@ bool Statement::step() {
 
 Cell Statement::value(int column, ColumnType type, std::string& scratch) const {
     return decode(sqlite3_column_value(handle(), column), type, scratch);
+}
+
+std::int64_t Statement::integer(int column) const {
+    return sqlite3_column_int64(handle(), column);
 }
 
 Cell decode(sqlite3_value* value, ColumnType type, std::string& scratch) {

@@ -26,6 +26,7 @@ public:
     std::int64_t execute(const std::string& statements);
     std::vector<TextRow> query(const TextQuery& query);
     void wait_for_locks(Duration at_most);
+    void roll_back() noexcept;
 
     [[nodiscard]] sqlite3* handle() const { return handle_; }
     /// Puts the last failure into words.
@@ -49,6 +50,7 @@ public:
     bool step();
     /// The canonical text of a column of this row. It lasts until the next step, or until `scratch` changes.
     Cell value(int column, ColumnType type, std::string& scratch) const;
+    [[nodiscard]] std::int64_t integer(int column) const;
     [[nodiscard]] sqlite3_stmt* handle() const { return handle_.get(); }
 
 private:

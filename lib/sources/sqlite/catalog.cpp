@@ -1,7 +1,5 @@
 #include "sources/sqlite/catalog.hpp"
 
-#include <sqlite3.h>
-
 #include <algorithm>
 
 #include "db/declared_type.hpp"
@@ -76,7 +74,7 @@ Schema describe_table(Connection& connection, const std::string& table) {
     if (schema.columns.empty()) return schema;
     Statement count(connection, "SELECT count(*) FROM " + quote_name(table));
     count.step();
-    schema.estimated_rows = sqlite3_column_int64(count.handle(), 0);
+    schema.estimated_rows = count.integer(0);
     return schema;
 }
 

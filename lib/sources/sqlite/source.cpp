@@ -57,7 +57,7 @@ public:
 private:
     struct Transaction {
         Connection& connection;
-        ~Transaction() { sqlite3_exec(connection.handle(), "ROLLBACK", nullptr, nullptr, nullptr); }
+        ~Transaction() { connection.roll_back(); }
     };
 
     Statement select(const std::string& values) {

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "db/decimal.hpp"
 #include "model/text.hpp"
 
 namespace gmsync::mysql_warehouse {
@@ -16,20 +17,12 @@ bool is_decimal(ColumnType type) {
     return type.precision > 0 && type.precision <= 65 && type.scale >= 0 && type.scale <= std::min(type.precision, 30);
 }
 
-bool is_digits(std::string_view text) {
-    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
 std::size_t kept_digits(ColumnType type) {
     return std::min<std::size_t>(type.scale, second_digits);
 }
 
 bool fits_decimal(std::string_view value, ColumnType type) {
-    value.remove_prefix(value.starts_with('-') ? 1 : 0);
-    const std::string_view whole = value.substr(0, value.find('.'));
-    const std::string_view fraction = value.substr(std::min(whole.size() + 1, value.size()));
-    if (!is_digits(whole) || (whole != value && !is_digits(fraction))) return false;
-    return (whole == "0" || std::ssize(whole) <= type.precision - type.scale) && std::ssize(fraction) <= type.scale;
+    return decimal_digits(value, type.precision, type.scale).has_value();
 }
 
 bool fits_double(std::string_view value) {

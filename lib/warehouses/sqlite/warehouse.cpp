@@ -1,7 +1,6 @@
 #include "warehouses/sqlite/warehouse.hpp"
 
 #include <fcntl.h>
-#include <sqlite3.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -23,9 +22,7 @@ class StatementRecord final : public sql::Record {
 public:
     explicit StatementRecord(const Statement& statement) : statement_(statement) {}
 
-    std::int64_t integer(std::size_t column) override {
-        return sqlite3_column_int64(statement_.handle(), static_cast<int>(column));
-    }
+    std::int64_t integer(std::size_t column) override { return statement_.integer(static_cast<int>(column)); }
     Cell value(std::size_t column, ColumnType stored) override {
         return statement_.value(static_cast<int>(column), stored, scratch_);
     }
@@ -96,7 +93,7 @@ public:
     }
     void begin_read() override { execute("BEGIN"); }
     void commit() override { execute("COMMIT"); }
-    void rollback() noexcept override { sqlite3_exec(connection_->handle(), "ROLLBACK", nullptr, nullptr, nullptr); }
+    void rollback() noexcept override { connection_->roll_back(); }
 
     std::int64_t execute(const std::string& statements) override { return connection().execute(statements); }
     std::vector<TextRow> query(const TextQuery& query) override { return connection().query(query); }
