@@ -1,7 +1,7 @@
 #include "warehouses/sql/change_sql.hpp"
 
 #include "db/quoting.hpp"
-#include "warehouses/sql/row_codec.hpp"
+#include "warehouses/sql/columns.hpp"
 
 namespace gmsync::sql {
 namespace {
@@ -33,7 +33,8 @@ public:
 
     [[nodiscard]] Statements insert_rows(const std::string& staged) const {
         const std::string names = name_list(live_ + raw_field + row_fields(layout_));
-        return {fmt::format("INSERT INTO {0} ({1}) SELECT {1} FROM {2} AS s WHERE {3}", rows_, names, stage, staged)};
+        return {
+            fmt::format("INSERT INTO {0} ({1}) SELECT {1} FROM {2} AS s WHERE {3}", rows_, names, stage_name, staged)};
     }
 
     [[nodiscard]] Statements restore_rows(const std::string& staged) const {
@@ -75,9 +76,9 @@ public:
         return {
             dialect_.delete_selected(
                 layout_.name,
-                fmt::format("SELECT _gm_id AS id, _gm_held AS held FROM {} AS s WHERE {}", stage, staged)),
+                fmt::format("SELECT _gm_id AS id, _gm_held AS held FROM {} AS s WHERE {}", stage_name, staged)),
             fmt::format("INSERT INTO _gm_removed (table_name, seq, row_id) SELECT {}, {}, _gm_id FROM {} AS s WHERE {}",
-                        quote_text(layout_.table), stamp_.seq, stage, staged)};
+                        quote_text(layout_.table), stamp_.seq, stage_name, staged)};
     }
 
     [[nodiscard]] Statements rekey_versions(const std::string& staged) const {
@@ -111,7 +112,7 @@ public:
             "WHERE {7} AND t._gm_key = s._gm_key AND t._gm_id = s._gm_id",
             versions_, name_list(data_fields(Part::Versions, layout_, all) + raw_field + version_fields()),
             name_list(data_fields(Part::Rows, layout_, all) + raw_field, "t."), format_date(end_of_time), stamp_.seq,
-            stage, rows_, staged)};
+            stage_name, rows_, staged)};
     }
 
     [[nodiscard]] std::string lacks_open_version() const {
@@ -128,12 +129,12 @@ public:
 
 private:
     [[nodiscard]] std::string update_from_stage(const Assignments& changes, const std::string& staged) const {
-        return dialect_.update_from(layout_.name, "t", changes, stage + " AS s",
+        return dialect_.update_from(layout_.name, "t", changes, stage_name + " AS s",
                                     fmt::format("{} AND {}", staged, is_staged_row));
     }
 
     [[nodiscard]] std::string update_versions(const Assignments& changes, const std::string& condition) const {
-        return dialect_.update_from(layout_.zip_name(), "z", changes, stage + " AS s", condition);
+        return dialect_.update_from(layout_.zip_name(), "z", changes, stage_name + " AS s", condition);
     }
 
     [[nodiscard]] Assignments expire(const std::string& time) const {
@@ -161,24 +162,6 @@ private:
 };
 
 }  // namespace
-
-std::vector<Field> stage_fields(const Layout& layout) {
-    return data_fields(Part::Rows, layout, layout.live_columns()) + raw_field + row_fields(layout) +
-           std::vector<Field>{{"_gm_op", bigint},
-                              {"_gm_held", bigint},
-                              {"_gm_reason", plain_text},
-                              {"_gm_at", wall_time},
-                              {"_gm_version", bigint}};
-}
-
-TemporaryTable stage_table(const Layout& layout, const Dialect& dialect) {
-    std::vector<std::string> definitions;
-    for (const Field& field : stage_fields(layout)) {
-        definitions.push_back(quote_name(field.name) + " " +
-                              (field.name == "_gm_raw" ? dialect.json_type() : dialect.field_type(field)));
-    }
-    return {stage, std::move(definitions)};
-}
 
 std::vector<std::string> apply_staged(const Database& database, const Layout& layout, const std::set<Op>& ops,
                                       CommitStamp stamp) {

@@ -8,12 +8,7 @@
 // Changes are written to a temporary table a batch at a time, and carried out from there by these statements.
 namespace gmsync::sql {
 
-inline const std::string stage = "_gm_stage";
-
-/// The live columns, `_gm_raw`, row_fields(), and then the op, the held key, the gone reason, and the boundary and
-/// id of the version.
-std::vector<Field> stage_fields(const Layout& layout);
-TemporaryTable stage_table(const Layout& layout, const Dialect& dialect);
+inline const std::string stage_name = "_gm_stage";
 
 /// `ops` are those that are staged.
 std::vector<std::string> apply_staged(const Database& database, const Layout& layout, const std::set<Op>& ops,

@@ -9,6 +9,8 @@ namespace gmsync::sql {
 inline constexpr ColumnType bigint{ValueKind::Int64};
 inline constexpr ColumnType plain_text{ValueKind::Text};
 inline constexpr ColumnType wall_time{ValueKind::DateTime};
+inline const std::vector<Field> raw_field{{"_gm_raw", plain_text}};
+
 /// The key of a keyless table is all of its columns; its index takes the first few.
 inline constexpr std::size_t most_index_columns = 4;
 

@@ -7,63 +7,15 @@
 #include "warehouses/sql/change_sql.hpp"
 #include "warehouses/sql/events.hpp"
 #include "warehouses/sql/indexes.hpp"
-#include "warehouses/sql/portions.hpp"
-#include "warehouses/sql/reading.hpp"
 #include "warehouses/sql/records.hpp"
 #include "warehouses/sql/reshaping.hpp"
 #include "warehouses/sql/row_codec.hpp"
+#include "warehouses/sql/stage.hpp"
+#include "warehouses/sql/table_reader.hpp"
 #include "warehouses/sql/versions.hpp"
 
 namespace gmsync::sql {
 namespace {
-
-/// The reading half of a transaction on one table.
-template <typename Port>
-class SqlReader : public Port {
-public:
-    SqlReader(const Database& database, const std::string& table, std::unique_ptr<Transaction> transaction)
-        : database_(database),
-          transaction_(std::move(transaction)),
-          state_(read_state(database.link, table)),
-          layout_(state_ ? state_->layout : Layout()),
-          reading_(database_, layout_) {}
-
-    [[nodiscard]] const std::optional<TableState>& state() const override { return state_; }
-    void scan_prints(const std::function<void(const Held&)>& sink) override { reading_.scan_prints(sink); }
-    void scan_rows(Presence presence, std::span<const ColumnId> columns, const HeldRowSink& sink) override {
-        reading_.scan_rows(presence, columns, sink);
-    }
-    std::vector<Held> lookup(Presence presence, std::span<const Hash> keys) override {
-        return reading_.lookup(presence, keys);
-    }
-    void scan_stored(const RowFilter& filter, const std::function<void(StoredRow&&)>& sink) override {
-        reading_.scan_stored(filter, sink);
-    }
-    void scan_versions(const VersionFilter& filter, const VersionSink& sink) override {
-        sql::scan_versions(database_, layout_, filter, sink);
-    }
-    std::vector<RunPair> changing_runs() override { return read_changing_runs(database_, layout_.table); }
-    void scan_events(std::int64_t first, std::int64_t last, const std::function<void(Event&&)>& sink) override {
-        sql::scan_events(database_.link, layout_.table, first, last, sink);
-    }
-    std::vector<SchemaVersion> schemas() override { return read_schemas(database_.link, layout_.table); }
-    std::vector<Gap> gaps() override { return read_gaps(database_.link, layout_.table); }
-
-    Census census(Part part, const Portion& portion) override { return take_census(database_, layout_, part, portion); }
-    void scan_removed(std::int64_t after_seq, const std::function<void(RowId)>& sink) override {
-        sql::scan_removed(database_.link, layout_.table, after_seq, sink);
-    }
-    std::set<WallTime> start_days(std::optional<std::int64_t> after_seq) override {
-        return read_start_days(database_, layout_, after_seq);
-    }
-
-protected:
-    Database database_;
-    std::unique_ptr<Transaction> transaction_;
-    std::optional<TableState> state_;
-    Layout layout_;
-    Reading reading_;
-};
 
 class SqlLoad final : public SqlReader<Load> {
 public:
@@ -100,15 +52,7 @@ public:
     }
 
     void apply(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) override {
-        std::set<Op> ops;
-        for (const Change& change : changes) {
-            stage_change(rows, change, stamp);
-            ops.insert(change.op);
-        }
-        encoder().flush(stage_writer());
-        std::vector<std::string> statements = apply_staged(database_, layout_, ops, stamp);
-        statements.push_back(database_.dialect.empty_temporary(stage_));
-        database_.execute_all(std::move(statements));
+        stage().apply(rows, changes, stamp);
     }
 
     std::map<Hash, WallTime> last_boundaries(std::span<const Hash> keys, std::int64_t seq) override {
@@ -121,18 +65,7 @@ public:
     }
 
     std::int64_t open_versions(std::span<const FirstVersion> versions, CommitStamp stamp) override {
-        for (const FirstVersion& first : versions) {
-            const Change change{.op = Op::Reprint,
-                                .id = first.row.id,
-                                .print = first.row.print,
-                                .boundary = first.start,
-                                .version_id = first.version_id};
-            stage_change(RowBatch(), change, stamp);
-        }
-        encoder().flush(stage_writer());
-        const std::int64_t opened = database_.link.execute(open_staged_versions(database_, layout_, stamp));
-        database_.link.execute(database_.dialect.empty_temporary(stage_));
-        return opened;
+        return stage().open_versions(versions, stamp);
     }
 
     std::int64_t retire_versions(const Retirement& which, CommitStamp stamp) override {
@@ -190,36 +123,18 @@ private:
         return *records_;
     }
 
-    RowWriter& stage_writer() {
-        if (!stage_writer_) {
+    Stage& stage() {
+        if (!stage_) {
             require_indexes();
-            stage_ = stage_table(layout_, database_.dialect);
-            database_.link.execute(database_.dialect.create_temporary(stage_));
-            stage_writer_ = database_.link.writer(stage, stage_fields(layout_), TableAge::Old);
+            stage_.emplace(database_, layout_, encoder());
         }
-        return *stage_writer_;
-    }
-
-    void stage_change(const RowBatch& rows, const Change& change, CommitStamp stamp) {
-        RowWriter& out = stage_writer();
-        if (carries_row(change.op)) {
-            encoder().write(out, rows, change.row, Part::Rows);
-        } else {
-            encoder().write_nulls(out);
-        }
-        write_identity(out, layout_, change, stamp.seq);
-        out.integer(static_cast<int>(change.op));
-        out.integer(change.held_key);
-        out.value(name_of(change.reason));
-        out.boundary(change.boundary);
-        out.integer(change.version_id);
-        out.end_row();
+        return *stage_;
     }
 
     void finish_tables(const TableState& state) {
         if (bulk_) bulk_->finish();
-        if (stage_writer_) database_.link.execute(database_.dialect.drop_temporary(stage_));
-        stage_writer_.reset();
+        if (stage_) stage_->drop();
+        stage_.reset();
         if (!state.checkpoint.loading) require_indexes();
         if (needs_live_index(state) && !(state_ && needs_live_index(*state_))) {
             database_.link.add_indexes({create_live_index(layout_, database_.dialect)});
@@ -231,8 +146,7 @@ private:
     std::optional<RowEncoder> encoder_;
     std::optional<Records> records_;
     std::optional<BulkLoad> bulk_;
-    TemporaryTable stage_;
-    std::unique_ptr<RowWriter> stage_writer_;
+    std::optional<Stage> stage_;
 };
 
 }  // namespace

@@ -10,8 +10,6 @@
 
 namespace gmsync::sql {
 
-inline const std::vector<Field> raw_field{{"_gm_raw", plain_text}};
-
 /// Writes the values of a row, and then its `_gm_raw`, where those go that their columns cannot hold.
 class RowEncoder {
 public:

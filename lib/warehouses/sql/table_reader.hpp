@@ -1,0 +1,59 @@
+#pragma once
+
+#include "warehouses/sql/books.hpp"
+#include "warehouses/sql/events.hpp"
+#include "warehouses/sql/portions.hpp"
+#include "warehouses/sql/reading.hpp"
+#include "warehouses/sql/versions.hpp"
+
+namespace gmsync::sql {
+
+/// The reading half of a transaction on one table.
+template <typename Port>
+class SqlReader : public Port {
+public:
+    SqlReader(const Database& database, const std::string& table, std::unique_ptr<Transaction> transaction)
+        : database_(database),
+          transaction_(std::move(transaction)),
+          state_(read_state(database.link, table)),
+          layout_(state_ ? state_->layout : Layout()),
+          reading_(database_, layout_) {}
+
+    [[nodiscard]] const std::optional<TableState>& state() const override { return state_; }
+    void scan_prints(const std::function<void(const Held&)>& sink) override { reading_.scan_prints(sink); }
+    void scan_rows(Presence presence, std::span<const ColumnId> columns, const HeldRowSink& sink) override {
+        reading_.scan_rows(presence, columns, sink);
+    }
+    std::vector<Held> lookup(Presence presence, std::span<const Hash> keys) override {
+        return reading_.lookup(presence, keys);
+    }
+    void scan_stored(const RowFilter& filter, const std::function<void(StoredRow&&)>& sink) override {
+        reading_.scan_stored(filter, sink);
+    }
+    void scan_versions(const VersionFilter& filter, const VersionSink& sink) override {
+        sql::scan_versions(database_, layout_, filter, sink);
+    }
+    std::vector<RunPair> changing_runs() override { return read_changing_runs(database_, layout_.table); }
+    void scan_events(std::int64_t first, std::int64_t last, const std::function<void(Event&&)>& sink) override {
+        sql::scan_events(database_.link, layout_.table, first, last, sink);
+    }
+    std::vector<SchemaVersion> schemas() override { return read_schemas(database_.link, layout_.table); }
+    std::vector<Gap> gaps() override { return read_gaps(database_.link, layout_.table); }
+
+    Census census(Part part, const Portion& portion) override { return take_census(database_, layout_, part, portion); }
+    void scan_removed(std::int64_t after_seq, const std::function<void(RowId)>& sink) override {
+        sql::scan_removed(database_.link, layout_.table, after_seq, sink);
+    }
+    std::set<WallTime> start_days(std::optional<std::int64_t> after_seq) override {
+        return read_start_days(database_, layout_, after_seq);
+    }
+
+protected:
+    Database database_;
+    std::unique_ptr<Transaction> transaction_;
+    std::optional<TableState> state_;
+    Layout layout_;
+    Reading reading_;
+};
+
+}  // namespace gmsync::sql
