@@ -19,10 +19,9 @@ void create_positions(Cluster& cluster) {
         if (node.query("SELECT name FROM system.databases WHERE name = " + quoted_text(cluster.database)).empty())
             node.execute("CREATE DATABASE IF NOT EXISTS " + quoted_name(cluster.database));
         node.execute(
-            fmt::format("CREATE TABLE IF NOT EXISTS {} (dataset String, turn UInt64, format_version UInt8, share "
-                        "String, origin String, "
-                        "edition String, seq Int64, begun_seq Int64, row_count Int64) ENGINE = "
-                        "ReplacingMergeTree(turn) ORDER BY dataset",
+            fmt::format("CREATE TABLE IF NOT EXISTS {} (dataset String, turn UInt64, format_version UInt8, "
+                        "share String, origin String, edition String, seq Int64, begun_seq Int64, row_count Int64) "
+                        "ENGINE = ReplacingMergeTree(turn) ORDER BY dataset",
                         cluster.table(positions)));
     });
 }

@@ -155,8 +155,7 @@ private:
     void set_up_session() {
         connection_.query(
             fmt::format("SET time_zone = '+00:00', sql_mode = '', sql_select_limit = {}, sql_big_selects = 1, "
-                        "lock_wait_timeout = 20, "
-                        "net_write_timeout = 86400, wait_timeout = 86400, {} = 0",
+                        "lock_wait_timeout = 20, net_write_timeout = 86400, wait_timeout = 86400, {} = 0",
                         UINT64_MAX, is_mariadb_ ? "max_statement_time" : "max_execution_time"));
     }
 

@@ -14,9 +14,8 @@ std::string owner_lock(const std::string& owner) {
 
 void create_journal(Session& session) {
     session.execute(
-        "CREATE TABLE _gm_pending (step BIGINT AUTO_INCREMENT PRIMARY KEY, owner LONGTEXT NOT NULL, table_name "
-        "LONGTEXT, "
-        "draft LONGTEXT, replaces BOOLEAN, ddl LONGTEXT) ENGINE = InnoDB COLLATE " +
+        "CREATE TABLE _gm_pending (step BIGINT AUTO_INCREMENT PRIMARY KEY, owner LONGTEXT NOT NULL, "
+        "table_name LONGTEXT, draft LONGTEXT, replaces BOOLEAN, ddl LONGTEXT) ENGINE = InnoDB COLLATE " +
         session.collation());
 }
 

@@ -1,0 +1,198 @@
+#include "sinks/clickhouse/update.hpp"
+
+#include "model/text.hpp"
+#include "sinks/clickhouse/positions.hpp"
+#include "sinks/clickhouse/schema.hpp"
+#include "sinks/clickhouse/upload.hpp"
+
+namespace gmsync::clickhouse {
+namespace {
+
+std::string day_text(const Slice& slice) {
+    return slice.day ? format_date(*slice.day) : "";
+}
+
+class DatasetUpdate {
+public:
+    DatasetUpdate(Cluster& cluster, Feed& feed)
+        : cluster_(cluster),
+          feed_(feed),
+          dataset_(feed.dataset()),
+          data_(cluster.table(data_name(dataset_))),
+          draft_(cluster.table(draft_name(dataset_))),
+          retired_(cluster.table("_gm_old_" + dataset_.name)) {}
+
+    Delivery run(std::optional<std::int64_t> after_seq) {
+        cluster_.execute("DROP TABLE IF EXISTS " + draft_);
+        if (after_seq && is_all_there() &&
+            (dataset_.is_daily() ? replace_days(*after_seq) : send_changes(*after_seq))) {
+            if (*after_seq != feed_.position().seq || is_unsettled_)
+                write_position(cluster_, dataset_.name, feed_.position(), delivery_.rows);
+        } else {
+            rebuild();
+        }
+        return delivery_;
+    }
+
+private:
+    /// Empty if there is no such table.
+    std::string engine_of(Node& node, const std::string& name) const {
+        const Answer answer =
+            node.query(fmt::format("SELECT engine FROM system.tables WHERE database = {} AND name = {}",
+                                   quoted_text(cluster_.database), quoted_text(name)));
+        return answer.empty() ? "" : answer[0][0];
+    }
+    bool has_table(Node& node, const std::string& name) const { return !engine_of(node, name).empty(); }
+
+    bool is_all_there() {
+        bool all = true;
+        cluster_.for_each_node([&](Node& node, std::size_t) {
+            for (const std::string& name : std::set{data_name(dataset_), view_name(cluster_, dataset_), dataset_.name})
+                all = all && has_table(node, name);
+        });
+        return all;
+    }
+
+    /// Rows by `dt` for a daily dataset, else in all. None if the replicas of a shard differ.
+    std::optional<Census> count_rows() {
+        const std::string view = cluster_.table(view_name(cluster_, dataset_));
+        const std::string select = dataset_.is_daily() ? "SELECT count(), dt FROM " + view + " GROUP BY dt ORDER BY dt"
+                                                       : "SELECT count(), '-' FROM " + view;
+        Census census;
+        for (std::vector<Node>& replicas : cluster_.shards) {
+            const Answer counts = replicas.front().query(select);
+            for (Node& replica : std::span(replicas).subspan(1)) {
+                if (replica.query(select) != counts) return std::nullopt;
+            }
+            for (const auto& row : counts) {
+                const auto day = parse_iso(row.at(1));
+                census[{.day = day ? std::optional(day->wall) : std::nullopt}] += std::stoll(row.at(0));
+            }
+        }
+        return census;
+    }
+
+    bool shows_all_rows() {
+        const auto census = count_rows();
+        return census && total_of(*census) == delivery_.rows;
+    }
+
+    /// False if that does not make the table right, as after pruning.
+    bool send_changes(std::int64_t after_seq) {
+        if (const ExportPosition& goal = feed_.position(); after_seq != goal.seq) {
+            write_position(cluster_, dataset_.name, {goal.origin, goal.edition, after_seq, goal.seq}, 0);
+            Upload upload(cluster_, dataset_, data_name(dataset_));
+            delivery_.written = upload.add(*feed_.read({.after_seq = after_seq}));
+            feed_.scan_removed(after_seq, [&](RowId id) {
+                upload.add_removal(id, feed_.position().seq);
+                ++delivery_.written;
+            });
+            upload.flush();
+        }
+        const auto census = count_rows();
+        return census && feed_.has_rows(delivery_.rows = total_of(*census));
+    }
+
+    bool replace_days(std::int64_t after_seq) {
+        auto held = count_rows();
+        if (!held || total_of(*held) != read_row_count(cluster_, dataset_.name)) return false;
+        const std::set<Slice> outdated = feed_.outdated(*held, after_seq);
+        if (!outdated.empty()) {
+            const Census drafted = draft_days(outdated);
+            unsettle();
+            for (const auto& [slice, rows] : drafted) {
+                // Where the draft lacks the partition, servers differ in what replacing it does.
+                cluster_.for_each_node([&, day = quoted_text(day_text(slice))](Node& node, std::size_t) {
+                    const bool has_day =
+                        !node.query(fmt::format("SELECT 1 FROM {} WHERE dt = {} LIMIT 1", draft_, day)).empty();
+                    node.execute(has_day
+                                     ? fmt::format("ALTER TABLE {} REPLACE PARTITION {} FROM {}", data_, day, draft_)
+                                     : fmt::format("ALTER TABLE {} DROP PARTITION {}", data_, day));
+                });
+                (*held)[slice] = rows;
+            }
+            cluster_.execute("DROP TABLE " + draft_);
+        }
+        delivery_.rows = total_of(*held);
+        return outdated.empty() || shows_all_rows();
+    }
+
+    /// Readers keep the old table until the new one is whole, and then nothing of the old one is left.
+    void rebuild() {
+        require_free_name();
+        cluster_.execute("DROP TABLE IF EXISTS " + retired_);
+        delivery_ = {.is_whole = true};
+        if (dataset_.is_daily()) {
+            draft_days(feed_.outdated({}, std::nullopt));
+        } else {
+            Upload upload = begin_draft();
+            delivery_.written = upload.add(*feed_.read({}));
+            upload.flush();
+        }
+        delivery_.rows = delivery_.written;
+        unsettle();
+        cluster_.for_each_node([&](Node& node, std::size_t) {
+            const std::string retire = has_table(node, data_name(dataset_)) ? data_ + " TO " + retired_ + ", " : "";
+            node.execute("RENAME TABLE " + retire + draft_ + " TO " + data_);
+            for (const std::string& statement : replace_views(cluster_, dataset_)) node.execute(statement);
+        });
+        cluster_.execute("DROP TABLE IF EXISTS " + retired_);
+        if (!shows_all_rows()) {
+            throw Error(Fault::Failed,
+                        "ClickHouse does not show the {} of {} that it was sent; run `gmsync verify`, and export again",
+                        count_of(delivery_.rows, "row"), dataset_.name);
+        }
+        write_position(cluster_, dataset_.name, feed_.position(), delivery_.rows);
+    }
+
+    Upload begin_draft() {
+        cluster_.execute(create_draft(cluster_, dataset_));
+        return {cluster_, dataset_, draft_name(dataset_)};
+    }
+
+    Census draft_days(const std::set<Slice>& days) {
+        Upload upload = begin_draft();
+        Census drafted;
+        for (const Slice& day : days) {
+            delivery_.written += drafted[day] = upload.add(*feed_.read({day}));
+            upload.flush();
+        }
+        return drafted;
+    }
+
+    void require_free_name() {
+        cluster_.for_each_node([&](Node& node, std::size_t shard) {
+            const std::string engine = engine_of(node, dataset_.name);
+            const bool holds_no_rows = engine == "View" || engine == "Distributed";
+            if (engine.empty() || (holds_no_rows && read_position(cluster_, node, shard, dataset_.name))) return;
+            throw Error(Fault::Failed,
+                        "ClickHouse at {} already has a table {}.{} that gmsync did not create and will not touch; "
+                        "rename it, or export to another database",
+                        node.address(), cluster_.database, dataset_.name);
+        });
+    }
+
+    /// If the export is stopped from here on, the next one starts from scratch.
+    void unsettle() {
+        write_position(cluster_, dataset_.name, {.origin = feed_.position().origin, .begun_seq = feed_.position().seq},
+                       0);
+        is_unsettled_ = true;
+    }
+
+    Cluster& cluster_;
+    Feed& feed_;
+    const Dataset& dataset_;
+    std::string data_;
+    std::string draft_;
+    std::string retired_;
+    Delivery delivery_;
+    bool is_unsettled_ = false;
+};
+
+}  // namespace
+
+Delivery update_dataset(Cluster& cluster, Feed& feed, std::optional<std::int64_t> after_seq) {
+    return DatasetUpdate(cluster, feed).run(after_seq);
+}
+
+}  // namespace gmsync::clickhouse
