@@ -11,7 +11,6 @@
 #include <mutex>
 
 #include "db/errors.hpp"
-#include "model/text.hpp"
 
 namespace gmsync::mysql {
 namespace {

@@ -1,4 +1,3 @@
-#include "model/text.hpp"
 #include "sources/odbc/column_types.hpp"
 #include "sources/odbc/mysql_dialect.hpp"
 #include "sources/odbc/postgres_dialect.hpp"

@@ -1,6 +1,5 @@
 #include "sources/postgres/publication.hpp"
 
-#include <algorithm>
 #include <map>
 
 #include "db/quoting.hpp"

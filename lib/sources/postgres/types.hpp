@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "db/text_query.hpp"
 #include "model/column_type.hpp"
 

@@ -1,6 +1,5 @@
 #include "warehouses/mysql/retyping.hpp"
 
-#include <algorithm>
 #include <map>
 
 #include "db/quoting.hpp"

@@ -1,6 +1,7 @@
 #include "warehouses/mysql/row_writer.hpp"
 
-#include "model/text.hpp"
+#include <charconv>
+
 #include "warehouses/mysql/values.hpp"
 #include "warehouses/sql/columns.hpp"
 

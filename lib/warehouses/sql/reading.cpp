@@ -1,6 +1,5 @@
 #include "warehouses/sql/reading.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include "model/text.hpp"

@@ -1,7 +1,5 @@
 #include "warehouses/sql/records.hpp"
 
-#include "model/text.hpp"
-
 namespace gmsync::sql {
 
 std::unique_ptr<RowWriter> Records::writer(Part part, const std::vector<Field>& own) const {
