@@ -2,6 +2,9 @@
 
 #include <curl/curl.h>
 
+#include <algorithm>
+#include <array>
+
 #include "model/text.hpp"
 
 namespace gmsync::clickhouse {
