@@ -79,10 +79,7 @@ private:
     }
 
     [[nodiscard]] std::string shown(ColumnType type, std::string_view value) const {
-        std::string scratch;
-        value = utf8_prefix(value, 200);
-        return type.kind == ValueKind::Binary ? "0x" + to_hex(value)
-                                              : std::string(displayed(type, value, zone_, scratch));
+        return shown_value(type, utf8_prefix(value, 200), zone_);
     }
 
     [[nodiscard]] std::vector<std::string> differing(const Values* left, const Values* right) const {

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "model/text.hpp"
+#include "model/names.hpp"
 
 namespace gmsync {
 

@@ -130,6 +130,11 @@ std::string_view displayed(ColumnType type, std::string_view value, const Zone& 
     return scratch = with_scale(format_time(zone.wall(instant)), type.scale) + format_offset(zone.offset_at(instant));
 }
 
+std::string shown_value(ColumnType type, std::string_view value, const Zone& zone) {
+    std::string scratch;
+    return type.kind == ValueKind::Binary ? "0x" + to_hex(value) : std::string(displayed(type, value, zone, scratch));
+}
+
 bool needs_conforming(ColumnType from, ColumnType to) {
     if (from.kind == to.kind) return false;
     // No column widens to an instant, but one in an old backup may have become one since.

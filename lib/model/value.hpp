@@ -32,6 +32,8 @@ std::optional<Instant> parse_instant(std::string_view text);
 std::string_view padded(ColumnType type, std::string_view value, std::string& scratch);
 /// As people read it: padded, and an instant on the zone's clock, followed by its offset.
 std::string_view displayed(ColumnType type, std::string_view value, const Zone& zone, std::string& scratch);
+/// The same, with binary as `0x…`.
+std::string shown_value(ColumnType type, std::string_view value, const Zone& zone);
 
 /// Whether canonical values of type `from` are spelled otherwise in a column that was widened to `to`.
 bool needs_conforming(ColumnType from, ColumnType to);

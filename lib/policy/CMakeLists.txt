@@ -1,1 +1,1 @@
-gmsync_library(policy PUBLIC gmsync_model PRIVATE PkgConfig::utf8proc PkgConfig::xxhash)
+gmsync_library(policy PUBLIC gmsync_model PRIVATE PkgConfig::xxhash)

@@ -1,7 +1,5 @@
 #include "policy/masking.hpp"
 
-#include <utf8proc.h>
-
 #include <algorithm>
 
 #include "model/error.hpp"
@@ -10,29 +8,16 @@
 namespace gmsync {
 namespace {
 
-char lower_ascii(char c) {
-    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-}
-
 std::size_t find_spelling(std::string_view text, std::string_view spelling, std::size_t from = 0) {
     const auto found = std::search(text.begin() + static_cast<std::ptrdiff_t>(from), text.end(), spelling.begin(),
                                    spelling.end(), [](char left, char right) { return lower_ascii(left) == right; });
     return found == text.end() ? std::string_view::npos : found - text.begin();
 }
 
-std::vector<utf8proc_int32_t> characters_of(std::string_view text) {
-    std::vector<utf8proc_int32_t> characters;
-    while (!text.empty()) {
-        text.remove_prefix(utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),
-                                            &characters.emplace_back()));
-    }
-    return characters;
-}
-
 /// As it stands in JSON that was written in ASCII.
 std::string json_escaped(std::string_view value) {
     std::string escaped;
-    for (const utf8proc_int32_t c : characters_of(value)) {
+    for (const std::uint32_t c : code_points(value)) {
         if (c > 0xFFFF) {
             escaped += fmt::format("\\u{:04x}\\u{:04x}", 0xD7C0 + (c >> 10), 0xDC00 + (c & 0x3FF));
         } else if (c > 0x7F) {
@@ -47,7 +32,7 @@ std::string json_escaped(std::string_view value) {
 void require_distinctive(const std::string& value, std::size_t line) {
     if (!is_utf8(value)) throw Error(Fault::Usage, "--value-file: value {} is not UTF-8; save the file as that", line);
     const bool is_number = value.find_first_not_of("0123456789") == std::string::npos;
-    if (value.size() >= (is_number ? 7 : 6) && characters_of(value).size() >= 3) return;
+    if (value.size() >= (is_number ? 7 : 6) && code_points(value).size() >= 3) return;
     throw Error(Fault::Usage,
                 "--value-file: value {} is so short that it would mask unrelated text; give at least 7 digits, 6 "
                 "letters or 3 Chinese characters",
