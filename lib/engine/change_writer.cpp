@@ -26,10 +26,6 @@ bool has_boundary(Op op) {
     return opens_version(op) || closes_version(op);
 }
 
-Identity identity_of(const Layout& layout) {
-    return layout.created ? Identity::KeyAndBirth : Identity::Key;
-}
-
 }  // namespace
 
 ChangeWriter::ChangeWriter(Load& load, TableState& state, RowCounts& counts, std::optional<ColumnId> cursor,
@@ -142,8 +138,7 @@ void ChangeWriter::start_zipper(const TableState& last, std::size_t chunk_bytes)
 }
 
 void ChangeWriter::mend_zipper(std::size_t chunk_bytes) {
-    if (state_.layout.zipper == ZipperState::On)
-        align_zipper(window_.business_time.value_or(window_.now), std::nullopt, chunk_bytes);
+    if (state_.layout.zipper == ZipperState::On) align_zipper(window_.zipper_time(), std::nullopt, chunk_bytes);
 }
 
 void ChangeWriter::align_zipper(WallTime time, std::optional<ColumnId> stamp, std::size_t chunk_bytes) {

@@ -37,9 +37,7 @@ std::vector<Print> Comparison::take_source(RowBatch&& rows) {
     for (std::size_t row = 0; row < prints.size(); ++row) {
         const Print stored = prints[row];
         if (bridge_) prints[row] = bridge_->print(rows, row);
-        Renewal renewal = stored == prints[row] ? Renewal::None : Renewal::PrintOnly;
-        if (stored.content != prints[row].content || evolution_.column_returned) renewal = Renewal::Rewrite;
-        matching_.add_source({prints[row], rows_read_++, renewal});
+        matching_.add_source({prints[row], rows_read_++, renewal_of(stored, prints[row], evolution_.column_returned)});
     }
     spool_.add(std::move(rows));
     return prints;
@@ -98,16 +96,6 @@ Comparison::Totals Comparison::compare_recent(std::vector<Since> recent) {
     return decide();
 }
 
-std::optional<Op> Comparison::op_for(const SourceEntry& source, const HeldEntry* held) const {
-    if (held == nullptr) return Op::Insert;
-    const bool is_same = source.print.content == held->print.content;
-    if (held->renewal == Renewal::Restore) return is_same ? Op::Restore : Op::Insert;
-    if (!is_same) return Op::Update;
-    if (source.renewal == Renewal::Rewrite || held->renewal == Renewal::Rewrite) return Op::Fill;
-    const bool outdated = source.renewal == Renewal::PrintOnly || held->renewal == Renewal::PrintOnly;
-    return outdated ? std::optional(Op::Reprint) : std::nullopt;
-}
-
 Comparison::Totals Comparison::decide() {
     survey_.require_unique_keys(source_);
     Totals totals{.held = rows_held_};
@@ -115,19 +103,21 @@ Comparison::Totals Comparison::decide() {
     matching_.pair_all(evolution_.identity, [&](const SourceEntry* source, const HeldEntry* held) {
         if (source == nullptr) {
             last_gone_key = held->print.key;
-            // Marking a damaged history row as gone would seal its wrong values, and pass that off as a repair.
-            const bool is_past_mending = held->renewal == Renewal::Rewrite && evolution_.layout.is_history();
-            if (held->renewal == Renewal::Restore || is_past_mending) return;
+            if (!counts_as_gone(held->renewal, evolution_.layout)) return;
             gone_.append({.op = Op::Gone, .id = held->id, .held_key = held->stored_key, .print = held->print});
             ++totals.gone;
-        } else if (const auto op = op_for(*source, held)) {
-            actions_.add(
-                source->ordinal / rows_per_stretch,
-                {source->ordinal, *op, *op == Op::Insert && (held != nullptr || last_gone_key == source->print.key),
-                 held != nullptr ? held->id : 0, held != nullptr ? held->stored_key : 0, source->print.content});
-            totals.added += *op == Op::Insert ? 1 : 0;
-            totals.changed += *op == Op::Update ? 1 : 0;
+            return;
         }
+        std::optional<ComparedRow> counterpart;
+        if (held != nullptr) counterpart = {held->print.content, held->renewal};
+        const std::optional<Op> op = op_for({source->print.content, source->renewal}, counterpart);
+        if (!op) return;
+        const bool takes_key = op == Op::Insert && (held != nullptr || last_gone_key == source->print.key);
+        actions_.add(source->ordinal / rows_per_stretch,
+                     {source->ordinal, *op, takes_key, held != nullptr ? held->id : 0,
+                      held != nullptr ? held->stored_key : 0, source->print.content});
+        totals.added += op == Op::Insert ? 1 : 0;
+        totals.changed += op == Op::Update ? 1 : 0;
     });
     return totals;
 }

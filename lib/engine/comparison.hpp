@@ -3,6 +3,7 @@
 #include "engine/matching.hpp"
 #include "engine/row_spool.hpp"
 #include "engine/survey.hpp"
+#include "policy/changes.hpp"
 #include "policy/evolution.hpp"
 #include "ports/warehouse.hpp"
 
@@ -34,8 +35,6 @@ public:
     void for_each_changed(const ChangeSink& sink);
 
 private:
-    /// What a row needs even if it is found to be the same on both sides.
-    enum class Renewal : std::uint8_t { None, PrintOnly, Rewrite, Restore };
     struct SourceEntry {
         Print print;
         std::uint64_t ordinal;
@@ -63,7 +62,6 @@ private:
     void scan_held();
     Totals compare_with(const std::function<void()>& read_held);
     Totals decide();
-    [[nodiscard]] std::optional<Op> op_for(const SourceEntry& source, const HeldEntry* held) const;
 
     const SourceRows& source_;
     TableReader& held_;

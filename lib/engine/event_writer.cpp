@@ -3,24 +3,9 @@
 #include <algorithm>
 
 #include "engine/addresses.hpp"
+#include "policy/changes.hpp"
 
 namespace gmsync {
-namespace {
-
-std::optional<EventKind> event_of(Op op) {
-    switch (op) {
-    case Op::Insert:
-    case Op::Revive: return EventKind::Create;
-    case Op::Update:
-    case Op::Fill: return EventKind::Update;
-    case Op::Gone: return EventKind::Delete;
-    case Op::Restore:
-    case Op::Reprint: break;
-    }
-    return std::nullopt;
-}
-
-}  // namespace
 
 void EventWriter::begin(const std::optional<TableState>& last) {
     Topic& topic = state_.topic;

@@ -3,6 +3,7 @@
 #include "engine/log_apply.hpp"
 #include "engine/rewinding.hpp"
 #include "policy/floor.hpp"
+#include "policy/read_plan.hpp"
 
 namespace gmsync {
 
@@ -23,10 +24,8 @@ WatchedTable FollowedTable::watched() const {
 }
 
 bool FollowedTable::is_comparison_due(Instant now) const {
-    if (position() == nullptr || is_doubted_ || !state_->checkpoint.compared_at) return true;
-    // "Every run" means nothing to a run that never ends.
-    const Duration period = spec_.full_period() == 0s ? 10min : spec_.full_period();
-    return now - *state_->checkpoint.compared_at >= (is_covered_ ? period : std::min<Duration>(period, 1min));
+    return position() == nullptr || is_doubted_ ||
+           is_comparison_due_while_following(state_->checkpoint, spec_, is_covered_, now);
 }
 
 bool FollowedTable::stands_as_we_left_it(const std::optional<TableState>& stored) const {

@@ -4,7 +4,7 @@
 #include "engine/seals.hpp"
 #include "model/text.hpp"
 #include "policy/seal.hpp"
-#include "policy/zipper_rules.hpp"
+#include "policy/versions.hpp"
 
 namespace gmsync {
 namespace {

@@ -84,7 +84,7 @@ void LogApplier::write_round(const RowBatch& rows, std::span<const Step> steps) 
     std::multimap<Hash, Held> live;
     for (const Held& row : load_.lookup(Presence::Live, keys)) live.emplace(row.print.key, row);
 
-    const Identity identity = state_.layout.created ? Identity::KeyAndBirth : Identity::Key;
+    const Identity identity = identity_of(state_.layout);
     std::vector<Change> changes;
     std::vector<Occasion> occasions;
     for (const Step& step : steps) {
@@ -116,16 +116,16 @@ void LogApplier::write_round(const RowBatch& rows, std::span<const Step> steps) 
 }
 
 Change LogApplier::removal_of(const Held& held, Instant time) {
-    Change change{.op = Op::Gone, .id = held.id, .held_key = held.print.key.first, .print = held.print};
-    if (!held.print.birth()) return change;
-    if (is_due_for_purge(held.print, effective_retention(state_.spec.retention, state_.seen_retention),
-                         zone_.wall(time))) {
-        change.reason = GoneReason::Purged;
-    } else {
+    const auto floor = [&] {
         if (!floor_) floor_ = ask_floor_();
-        change.reason = gone_reason(held.print, *floor_);
-    }
-    return change;
+        return *floor_;
+    };
+    const auto retention = effective_retention(state_.spec.retention, state_.seen_retention);
+    return {.op = Op::Gone,
+            .reason = logged_gone_reason(held.print, retention, zone_.wall(time), floor),
+            .id = held.id,
+            .held_key = held.print.key.first,
+            .print = held.print};
 }
 
 }  // namespace gmsync

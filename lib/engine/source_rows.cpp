@@ -37,21 +37,4 @@ void SourceRows::read(ReadRequest request, Progress progress, const BatchSink& s
     });
 }
 
-RowBatch conformed(const RowBatch& rows, std::span<const Widening> widenings, const Zone& zone) {
-    RowBatch out(rows.width());
-    out.reserve_like(rows);
-    for (std::size_t row = 0; row < rows.rows(); ++row) {
-        for (std::size_t column = 0; column < rows.width(); ++column) {
-            const Cell cell = rows.at(row, column);
-            const auto [from, to] = widenings[column];
-            if (cell && needs_conforming(from, to)) {
-                out.add(conform(from, to, *cell, zone));
-            } else {
-                out.add(cell);
-            }
-        }
-    }
-    return out;
-}
-
 }  // namespace gmsync

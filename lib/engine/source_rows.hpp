@@ -4,6 +4,7 @@
 #include "engine/throttle.hpp"
 #include "model/layout.hpp"
 #include "model/observer.hpp"
+#include "policy/widening.hpp"
 #include "ports/source.hpp"
 
 namespace gmsync {
@@ -19,14 +20,6 @@ struct Workspace {
         if (progress) progress(step);
     }
 };
-
-struct Widening {
-    ColumnType from;
-    ColumnType to;
-};
-
-/// The same rows, as their columns spell them once each is widened.
-RowBatch conformed(const RowBatch& rows, std::span<const Widening> widenings, const Zone& zone);
 
 /// A snapshot's rows as the warehouse is to hold them: the layout's live columns, in their widened types.
 class SourceRows {

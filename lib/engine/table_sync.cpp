@@ -115,18 +115,8 @@ private:
         if (!last_ || !evolution_.changes.empty()) commit_.schema_changes = evolution_.changes;
         state().spec = spec_;
         reshape_keeping_seals(*load_, evolution_.layout, state());
-        if (roles_.zipper && !state().zipper_since) {
-            state().zipper_since = last_ ? last_->checkpoint.business_time : business_time();
-        }
-        if (roles_.zipper && loading() != nullptr) state().zipper_since = business_time();
-        const ZipperState was = last_ ? last_->layout.zipper : ZipperState::None;
-        if (was == ZipperState::On && !roles_.zipper)
-            state().zipper_pauses.push_back({last_->checkpoint.business_time});
-        if (was == ZipperState::Paused && roles_.zipper)
-            state().zipper_pauses.back().end = last_->checkpoint.business_time;
+        track_zipper(state(), last_, window_);
     }
-
-    [[nodiscard]] WallTime business_time() const { return window_.business_time.value_or(window_.now); }
 
     bool needs_whole_comparison() {
         return options_.full || options_.repair ||
@@ -279,7 +269,7 @@ private:
         checkpoint.loading.reset();
         checkpoint.marks = survey.marks();
         checkpoint.latest_time = window_.now;
-        checkpoint.business_time = business_time();
+        checkpoint.business_time = window_.zipper_time();
         if (mode == Mode::Incremental) {
             checkpoint.newest = std::max(checkpoint.newest, survey.newest_cursor());
             return;

@@ -32,8 +32,11 @@ GoneReason gone_reason(const Print& row, std::optional<WallTime> floor) {
     return floor && row.birth() && row.born < *floor ? GoneReason::Purged : GoneReason::Deleted;
 }
 
-bool is_due_for_purge(const Print& row, std::optional<Duration> retention, WallTime now) {
-    return retention && row.birth() && now - row.born >= *retention - *retention / 5;
+GoneReason logged_gone_reason(const Print& row, std::optional<Duration> retention, WallTime now,
+                              const std::function<std::optional<WallTime>()>& floor) {
+    if (!row.birth()) return GoneReason::Deleted;
+    if (retention && !falls_short(now - row.born, *retention)) return GoneReason::Purged;
+    return gone_reason(row, floor());
 }
 
 std::optional<Duration> effective_retention(Retention retention, std::optional<Duration> seen_retention) {
@@ -50,8 +53,7 @@ bool is_gap(const Purge& purge, Retention retention, std::optional<Duration> see
     if (!purge.youngest_purged) return false;
 
     const Duration age = purge.now - *purge.youngest_purged;
-    // A retention is only ever known to within a fifth.
-    if (kept_for) return age < *kept_for - *kept_for / 5;
+    if (kept_for) return falls_short(age, *kept_for);
     // A table that the site purges at an unknown age was only quiet if its newest row was old long before the pause.
     return retention.kind == Retention::Kind::None || age < 2 * pause + one_day;
 }

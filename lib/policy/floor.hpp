@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "model/change.hpp"
@@ -21,9 +22,18 @@ Floor find_floor(std::span<const WallTime> oldest, std::int64_t rows, WallTime n
 
 GoneReason gone_reason(const Print& row, std::optional<WallTime> floor);
 
-/// Whether a row is as old as those that the clean-up job deletes. It need not take the oldest first, so while it
-/// runs the floor does not tell.
-bool is_due_for_purge(const Print& row, std::optional<Duration> retention, WallTime now);
+/// Of a deletion that a log tells of. The clean-up job need not take the oldest rows first, so while it runs the floor
+/// does not tell; that is asked for only if the row is younger than those which the job deletes.
+GoneReason logged_gone_reason(const Print& row, std::optional<Duration> retention, WallTime now,
+                              const std::function<std::optional<WallTime>()>& floor);
+
+// A retention is only ever known to within a fifth.
+constexpr bool falls_short(Duration period, Duration retention) {
+    return period < retention - retention / 5;
+}
+constexpr bool exceeds(Duration period, Duration retention) {
+    return period > retention + retention / 5;
+}
 
 /// What a whole comparison saw of a history table's old end.
 struct Purge {

@@ -6,6 +6,10 @@
 
 namespace gmsync {
 
+bool has_recent_gap(std::span<const Gap> gaps, Instant now) {
+    return std::ranges::any_of(gaps, [&](const Gap& gap) { return now - gap.found_at <= 7 * one_day; });
+}
+
 TableStatus judge_status(TableRecord record, const TableSpec& spec, Instant now, std::optional<Duration> max_lag) {
     TableStatus status{.record = std::move(record), .enabled = spec.enabled};
     const std::optional<TableState>& state = status.record.state;
@@ -14,10 +18,9 @@ TableStatus judge_status(TableRecord record, const TableSpec& spec, Instant now,
     if (state) status.lag = std::max(now - state->checkpoint.clock.now, Duration(0));
     if (!status.enabled) return status;
 
-    const auto is_recent = [&](const Gap& gap) { return now - gap.found_at <= gap_alarm_period; };
     if (status.record.last_run.status == RunStatus::Failed) status.alarms.push_back(Alarm::Failed);
     if (status.lag > status.max_lag) status.alarms.push_back(Alarm::Stale);
-    if (std::ranges::any_of(status.record.gaps, is_recent)) status.alarms.push_back(Alarm::Gap);
+    if (has_recent_gap(status.record.gaps, now)) status.alarms.push_back(Alarm::Gap);
     return status;
 }
 

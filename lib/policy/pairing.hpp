@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/change.hpp"
+#include "model/layout.hpp"
 
 namespace gmsync {
 
@@ -15,6 +16,11 @@ enum class Identity {
     /// The same, in the run after that column's type changed, which may have rounded or shifted it.
     KeyAndConvertedBirth,
 };
+
+/// While its columns stay as they are.
+inline Identity identity_of(const Layout& layout) {
+    return layout.created ? Identity::KeyAndBirth : Identity::Key;
+}
 
 /// Indexes into the two sides that were paired. One of them is `none` for a row that is new, or gone.
 struct Pair {

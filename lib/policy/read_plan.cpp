@@ -33,6 +33,13 @@ bool is_whole_comparison_due(const TableState& last, const TableSpec& spec, cons
     return is_small(last, spec) || !checkpoint.compared_at || clock.now - *checkpoint.compared_at >= spec.full_period();
 }
 
+bool is_comparison_due_while_following(const Checkpoint& last, const TableSpec& spec, bool is_covered, Instant now) {
+    using namespace std::chrono_literals;
+    // "Every run" means nothing to a run that never ends.
+    const Duration period = spec.full_period() == 0s ? 10min : spec.full_period();
+    return !last.compared_at || now - *last.compared_at >= (is_covered ? period : std::min<Duration>(period, 1min));
+}
+
 std::vector<const SourceColumn*> stamp_columns(const Roles& roles) {
     if (roles.cursor == nullptr) return {};
     std::vector<const SourceColumn*> columns = roles.watch;
@@ -53,10 +60,6 @@ std::vector<Since> recent_rows(const TableState& last, const TableSpec& spec, co
 
 WallTime next_mark(std::optional<WallTime> newest, WallTime start) {
     return std::clamp(newest.value_or(WallTime::min()), start - one_day, start);
-}
-
-bool is_mass_delete(std::int64_t rows_before, std::int64_t rows_after) {
-    return rows_before >= 100 && rows_after * 2 < rows_before;
 }
 
 }  // namespace gmsync

@@ -12,6 +12,9 @@ namespace gmsync {
 bool is_whole_comparison_due(const TableState& last, const TableSpec& spec, const Roles& roles,
                              const Evolution& evolution, const std::string& source, SourceClock clock);
 
+/// The same under `follow`. `is_covered` says whether the log carries all of the table's changes.
+bool is_comparison_due_while_following(const Checkpoint& last, const TableSpec& spec, bool is_covered, Instant now);
+
 /// Whether the last run took note of every column that an incremental one would go by.
 bool has_marks(const TableState& last, const Roles& roles);
 
@@ -24,8 +27,5 @@ std::vector<Since> recent_rows(const TableState& last, const TableSpec& spec, co
 /// Where the next run takes up a column, given its newest stamp up to this run's start. An application whose clock
 /// lags behind the server's is followed, by a day at most.
 WallTime next_mark(std::optional<WallTime> newest, WallTime start);
-
-/// Whether a master or relation table would shrink so far that its source is more likely broken than tidied.
-bool is_mass_delete(std::int64_t rows_before, std::int64_t rows_after);
 
 }  // namespace gmsync

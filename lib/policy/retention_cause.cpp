@@ -3,20 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "policy/floor.hpp"
+
 namespace gmsync {
 namespace {
 
 constexpr Duration same_start = 2 * one_day;
 constexpr std::int64_t fewest_telling_rows = 5;
 constexpr double plausible_chance = 0.01;
-
-bool falls_short(Duration period, Duration documented) {
-    return period < documented - documented / 5;
-}
-
-bool exceeds(Duration period, Duration documented) {
-    return period > documented + documented / 5;
-}
 
 /// Of the dated tables other than `except`, the one with the lowest floor.
 std::optional<Witness> furthest_back(std::span<const Holding> site, std::string_view except = {}) {

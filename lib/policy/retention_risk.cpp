@@ -41,9 +41,8 @@ bool is_losing_rows(const Holding& table, const Zone& zone, WallTime now) {
 }
 
 Exposure exposure_of(const Holding& table, std::optional<Duration> retention, const Zone& zone, Instant now) {
-    const auto is_recent = [&](const Gap& gap) { return now - gap.found_at <= gap_alarm_period; };
     if (is_losing_rows(table, zone, zone.wall(now))) return Exposure::LosingNow;
-    if (std::ranges::any_of(table.gaps, is_recent)) return Exposure::RecentGap;
+    if (has_recent_gap(table.gaps, now)) return Exposure::RecentGap;
     if (!retention) return Exposure::NotPurging;
     if (!table.archive) return Exposure::NoArchive;
     return now - table.archive->checkpoint.clock.now > *retention / 2 ? Exposure::Stale : Exposure::Covered;

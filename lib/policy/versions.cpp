@@ -37,4 +37,21 @@ WallTime logged_boundary(WallTime committed, const RunWindow& run, std::optional
     return settled ? std::max(committed, *settled + Duration(1)) : committed;
 }
 
+void track_zipper(TableState& state, const std::optional<TableState>& last, const RunWindow& run) {
+    const bool is_on = state.layout.zipper == ZipperState::On;
+    if (is_on && (!last || last->checkpoint.loading)) state.zipper_since = run.zipper_time();
+    if (!last) return;
+    const WallTime last_run = last->checkpoint.business_time;
+    if (is_on && !state.zipper_since) state.zipper_since = last_run;
+    if (!is_on && last->layout.zipper == ZipperState::On) state.zipper_pauses.push_back({last_run});
+    if (is_on && last->layout.zipper == ZipperState::Paused) state.zipper_pauses.back().end = last_run;
+}
+
+bool is_well_formed(const Version& version) {
+    if (!version.state || version.start > version.end) return false;
+    if (version.state == VersionState::Expired)
+        return version.end < end_of_time && version.day == start_of_day(version.end);
+    return version.end == end_of_time && (version.day == end_of_time) == (version.state == VersionState::Active);
+}
+
 }  // namespace gmsync

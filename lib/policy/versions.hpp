@@ -11,6 +11,9 @@ struct RunWindow {
     std::optional<WallTime> previous;  ///< the last run; none on a first load
     WallTime now;
     std::optional<WallTime> business_time;  ///< `--at`, which overrules both
+
+    /// The run's own time in the zipper.
+    [[nodiscard]] WallTime zipper_time() const { return business_time.value_or(now); }
 };
 
 /// Throws if `business_time` is in the future, or before the table's last run.
@@ -22,5 +25,11 @@ WallTime version_boundary(std::optional<WallTime> stamp, const RunWindow& run, s
 
 /// The same for a change whose commit time is known, if only to the second.
 WallTime logged_boundary(WallTime committed, const RunWindow& run, std::optional<WallTime> last);
+
+/// Notes in `state`, which has its new layout, when its zipper began, paused or resumed.
+void track_zipper(TableState& state, const std::optional<TableState>& last, const RunWindow& run);
+
+/// Whether its `dp`, `dt` and times agree with each other.
+bool is_well_formed(const Version& version);
 
 }  // namespace gmsync

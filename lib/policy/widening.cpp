@@ -43,4 +43,21 @@ ColumnType widen(ColumnType left, ColumnType right, const Zone& zone) {
     return {ValueKind::Text};
 }
 
+RowBatch conformed(const RowBatch& rows, std::span<const Widening> widenings, const Zone& zone) {
+    RowBatch out(rows.width());
+    out.reserve_like(rows);
+    for (std::size_t row = 0; row < rows.rows(); ++row) {
+        for (std::size_t column = 0; column < rows.width(); ++column) {
+            const Cell cell = rows.at(row, column);
+            const auto [from, to] = widenings[column];
+            if (cell && needs_conforming(from, to)) {
+                out.add(conform(from, to, *cell, zone));
+            } else {
+                out.add(cell);
+            }
+        }
+    }
+    return out;
+}
+
 }  // namespace gmsync

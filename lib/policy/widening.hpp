@@ -1,11 +1,22 @@
 #pragma once
 
+#include <span>
+
 #include "model/column_type.hpp"
+#include "model/row_batch.hpp"
 #include "model/zone.hpp"
 
 namespace gmsync {
 
 /// The narrowest type that holds every value of both exactly.
 ColumnType widen(ColumnType left, ColumnType right, const Zone& zone);
+
+struct Widening {
+    ColumnType from;
+    ColumnType to;
+};
+
+/// The same rows, as their columns spell them once each is widened.
+RowBatch conformed(const RowBatch& rows, std::span<const Widening> widenings, const Zone& zone);
 
 }  // namespace gmsync

@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 
+#include "policy/changes.hpp"
 #include "policy/floor.hpp"
 #include "policy/read_plan.hpp"
 #include "policy/versions.hpp"
@@ -176,6 +177,24 @@ TEST_CASE("a table is read from its marks until something calls for all of it") 
     CHECK_FALSE(is_due({then, 2h}));
     last.checkpoint.marks.erase(2);
     CHECK(is_due({then, 2h}));
+}
+
+TEST_CASE("a row is written when its content differs, and renewed without a version when only its columns do") {
+    const Hash old_content{1};
+    const Hash new_content{2};
+    CHECK(op_for({new_content}, std::nullopt) == Op::Insert);
+    CHECK(op_for({new_content}, ComparedRow{old_content}) == Op::Update);
+    CHECK_FALSE(op_for({old_content}, ComparedRow{old_content}).has_value());
+    CHECK(op_for({old_content, Renewal::Rewrite}, ComparedRow{old_content}) == Op::Fill);
+    CHECK(op_for({old_content}, ComparedRow{old_content, Renewal::PrintOnly}) == Op::Reprint);
+    CHECK(op_for({old_content}, ComparedRow{old_content, Renewal::Restore}) == Op::Restore);
+    CHECK(op_for({new_content}, ComparedRow{old_content, Renewal::Restore}) == Op::Insert);
+}
+
+TEST_CASE("a damaged history row is not sealed as gone") {
+    CHECK(counts_as_gone(Renewal::None, {.kind = TableKind::History}));
+    CHECK(counts_as_gone(Renewal::Rewrite, {.kind = TableKind::Master}));
+    CHECK_FALSE(counts_as_gone(Renewal::Rewrite, {.kind = TableKind::History}));
 }
 
 TEST_CASE("a mass delete takes a table of 100 rows to under half") {
