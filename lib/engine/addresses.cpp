@@ -56,4 +56,9 @@ std::vector<Version> fetch_versions(TableReader& table, std::span<const Address>
     return versions;
 }
 
+StoredRow* find_row(std::span<StoredRow> fetched, RowId id) {
+    const auto found = std::ranges::lower_bound(fetched, id, {}, [](const StoredRow& row) { return row.held.id; });
+    return found != fetched.end() && found->held.id == id ? &*found : nullptr;
+}
+
 }  // namespace gmsync

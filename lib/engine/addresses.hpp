@@ -26,4 +26,7 @@ private:
 std::vector<StoredRow> fetch_rows(TableReader& table, std::span<const Address> addresses);
 std::vector<Version> fetch_versions(TableReader& table, std::span<const Address> addresses);
 
+/// Among what fetch_rows() gave; null if it is not there.
+StoredRow* find_row(std::span<StoredRow> fetched, RowId id);
+
 }  // namespace gmsync

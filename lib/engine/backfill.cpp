@@ -207,11 +207,10 @@ private:
                        std::move(values)};
                 ++result_.counts.rows;
             } else {
-                const auto old =
-                    std::ranges::lower_bound(held, action.held.id, {}, [](const StoredRow& r) { return r.held.id; });
+                const StoredRow* old = find_row(held, action.held.id);
                 row = *old;
                 if (!merge_from_backup(row, values, backup_, state_)) continue;
-                state_.gone -= seal_of_gone({&*old, 1});
+                state_.gone -= seal_of_gone({old, 1});
                 addresses.push_back(action.held);
                 ++result_.updated;
             }
@@ -290,10 +289,9 @@ std::vector<UpkeepResult> backfill_archive(const UpkeepJob& job, std::span<const
             result.status = RunStatus::Skipped;
             return;
         }
-        const TableSpec spec = choose_tables({.tables = {table}}, descriptors, {}, held).front().spec;
+        const TableSpec spec = current_spec(table, descriptors, held);
         const auto load = job.warehouse.begin(table, job.lock_wait);
-        if (load->state()->checkpoint.loading)
-            throw Error(Fault::Failed, "its first load is not finished; run `gmsync sync`");
+        if (load->state()->checkpoint.loading) throw unfinished_load();
         TableBackfill backfill(*load, workspace, taken_at, result);
         backfill.compare(*backup.open(table), (lists(source_tables, table) ? source.open(table) : nullptr).get(), spec,
                          job.warehouse.name_rules());

@@ -71,9 +71,7 @@ void EventWriter::record(const RowBatch& rows, std::span<const Change> changes, 
             const auto kind = event_of(change.op);
             if (!kind) continue;
             Event& event = add(*kind, change.id);
-            const auto old =
-                std::ranges::lower_bound(held, change.id, {}, [](const StoredRow& row) { return row.held.id; });
-            if (old != held.end() && old->held.id == change.id) event.before = live_values(std::move(old->values));
+            if (StoredRow* old = find_row(held, change.id)) event.before = live_values(std::move(old->values));
             if (carries_row(change.op))
                 event.after = as_values(rows, change.row, columns, state_.layout.columns.size());
             if (change.op == Op::Gone) event.reason = change.reason;

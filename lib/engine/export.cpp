@@ -1,5 +1,6 @@
 #include "engine/export.hpp"
 
+#include "engine/bookmarks.hpp"
 #include "engine/retry.hpp"
 #include "engine/table_feed.hpp"
 #include "policy/datasets.hpp"
@@ -43,7 +44,8 @@ public:
         const auto table = warehouse_.read(listed.table);
         const TableState& state = table->state().value();
         const Instant first_synced = table->schemas().at(0).since;
-        const std::optional<std::int64_t> sent = sent_seq(listed.table);
+        const Bookmark bookmark{ReaderKind::Mirror, sink_.address(), listed.table, state.seq};
+        const std::optional<std::int64_t> sent = saved_position(books_, bookmark);
 
         std::vector<Step> steps;
         bool takes_over = false;
@@ -55,8 +57,7 @@ public:
             steps.push_back({std::move(dataset), now, request_.restart ? std::nullopt : resume_after(held, now)});
         }
         const auto save_bookmark = [&] {
-            if (sent != state.seq)
-                books_.save({ReaderKind::Mirror, sink_.address(), listed.table, state.seq}, request_.lock_wait);
+            if (sent != state.seq) books_.save(bookmark, request_.lock_wait);
         };
         // Our own destination is never to be ahead of the bookmark, and a foreign one stays so until it is overwritten.
         if (!takes_over) save_bookmark();
@@ -79,14 +80,6 @@ private:
         result.datasets.push_back({step.dataset.name, delivery});
         for (const std::vector<Warning>& more : {delivery.warnings, feed.warnings()})
             result.warnings.insert(result.warnings.end(), more.begin(), more.end());
-    }
-
-    std::optional<std::int64_t> sent_seq(const std::string& table) {
-        for (const Bookmark& mark : books_.bookmarks()) {
-            if (mark.kind == ReaderKind::Mirror && mark.reader == sink_.address() && mark.table == table)
-                return mark.position;
-        }
-        return std::nullopt;
     }
 
     [[nodiscard]] Error foreign_export(const Dataset& dataset) const {
@@ -120,7 +113,7 @@ std::vector<TableExport> export_tables(const ExportRequest& request, Warehouse& 
         try {
             if (state.checkpoint.loading) {
                 result = {result.table, RunStatus::Skipped};
-                result.warnings.push_back({WarningCode::Export, "its first load is not finished; run `gmsync sync`"});
+                result.warnings.push_back({WarningCode::Export, unfinished_load().what()});
             } else if (!outage) {
                 with_retries(usual_retry_pauses,
                              [&](const Error*) { exporter.export_table(state.layout, result = {state.layout.table}); });

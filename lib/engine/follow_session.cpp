@@ -42,11 +42,10 @@ FollowSession::FollowSession(const FollowScene& scene, std::span<FollowRecord> r
     const std::vector<TableState> held = scene.warehouse.tables();
     const std::vector<TableSpec> descriptors = scene.ports.descriptors();
     for (FollowRecord& record : records) {
-        const std::vector<std::string> listed{record.chosen.spec.name};
-        record.chosen.spec = choose_tables({.tables = listed}, descriptors, listed, held).front().spec;
-        const auto state = std::ranges::find(held, listed.front(), [](const TableState& s) { return s.layout.table; });
+        record.chosen.spec = current_spec(record.chosen.spec.name, descriptors, held);
+        const TableState* state = find_held(held, record.chosen.spec.name);
         members_.push_back({record,
-                            {scene, record.chosen, state == held.end() ? std::nullopt : std::optional(*state)},
+                            {scene, record.chosen, state != nullptr ? std::optional(*state) : std::nullopt},
                             record.resting_until > Ticker::now()});
     }
     hold_log();

@@ -119,14 +119,12 @@ TableResult FollowedTable::sync(TableOptions options) const {
 }
 
 void FollowedTable::prepare_comparison() {
-    const std::vector<std::string> listed{name()};
-    spec_ =
-        choose_tables({.tables = listed}, scene_.ports.descriptors(), listed, scene_.warehouse.tables()).front().spec;
+    spec_ = current_spec(name(), scene_.ports.descriptors(), scene_.warehouse.tables());
     // A large first load goes in pages, and has no single place in the log.
     const std::optional<TableState> before = scene_.warehouse.read(name())->state();
     const PageSizes pages = scene_.workspace.budget.pages;
     if (before ? before->checkpoint.loading.has_value()
-               : scene_.source.describe(listed).front().estimated_rows > pages.page)
+               : scene_.source.describe({&name(), 1}).front().estimated_rows > pages.page)
         scene_.ports.on_result(sync(scene_.request.options));
 }
 

@@ -1,4 +1,5 @@
 #include "engine/addresses.hpp"
+#include "engine/bookmarks.hpp"
 #include "engine/seals.hpp"
 #include "engine/upkeep.hpp"
 #include "policy/seal.hpp"
@@ -84,11 +85,7 @@ void prune_table(TableReader& table, Load* load, Duration age, const Zone& zone,
 std::vector<UpkeepResult> prune_archive(const UpkeepJob& job, Duration age) {
     const Zone zone = job.warehouse.binding().value().zone;
     return job.for_each_table([&](const TableState& state, UpkeepResult& result) {
-        std::optional<Bookmark> slowest;
-        for (const Bookmark& bookmark : job.warehouse.bookmarks()) {
-            if (bookmark.kind == ReaderKind::Mirror || bookmark.table != result.table) continue;
-            if (!slowest || bookmark.position < slowest->position) slowest = bookmark;
-        }
+        const std::optional<Bookmark> slowest = slowest_reader(job.warehouse, result.table);
         job.open(state.layout.table, [&](TableReader& table, Load* load) {
             prune_table(table, load, age, zone, slowest, job.progress, result);
         });

@@ -1,8 +1,9 @@
 #include "engine/topics.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "model/text.hpp"
+#include "engine/bookmarks.hpp"
 
 namespace gmsync {
 
@@ -11,10 +12,7 @@ TopicReader::TopicReader(Warehouse& warehouse, std::string table, std::optional<
     : warehouse_(warehouse), table_(std::move(table)), bookmark_(std::move(reader)), lock_wait_(lock_wait) {
     if (bookmark_) {
         bookmark_->table = table_;
-        for (const Bookmark& saved : warehouse.bookmarks()) {
-            if (saved.kind == bookmark_->kind && saved.reader == bookmark_->reader && saved.table == table_)
-                position_ = saved.position;
-        }
+        position_ = saved_position(warehouse, *bookmark_).value_or(0);
     }
     if (from) position_ = *from - 1;
 }

@@ -11,17 +11,13 @@ namespace gmsync {
 namespace {
 
 constexpr std::string_view typed_null = "NULL";
-/// Open versions end on this day, and people type it, or 9999-12-31, to ask for them.
-constexpr WallTime open_end = std::chrono::local_days(std::chrono::year(4712) / 12 / 31);
 
 /// The source's name for a table that has a zipper.
 std::string find_zipper(Warehouse& warehouse, const std::string& name) {
-    const std::vector<TableState> held = warehouse.tables();
-    std::string table = choose_tables({.tables = {name}}, {}, {}, held).front().spec.name;
-    const auto state = std::ranges::find(held, table, [](const TableState& other) { return other.layout.table; });
-    if (state->layout.zipper == ZipperState::None) throw no_zipper(table);
-    if (state->checkpoint.loading)
-        throw Error(Fault::Failed, "{}: its first load is not finished; run `gmsync sync`", table);
+    const TableState state = choose_held_tables({.tables = {name}}, warehouse.tables()).front();
+    const std::string& table = state.layout.table;
+    if (state.layout.zipper == ZipperState::None) throw no_zipper(table);
+    if (state.checkpoint.loading) throw Error(Fault::Failed, "{}: {}", table, unfinished_load().what());
     return table;
 }
 
@@ -68,7 +64,8 @@ ZipperQuery::ZipperQuery(Warehouse& warehouse, const std::string& table, std::sp
 }
 
 WallTime ZipperQuery::resolve(const TypedTime& time, Coverage coverage) const {
-    const WallTime resolved = std::min(time.end(zone_, time_now(state())), open_end - Duration(1));
+    // People type the day on which open versions end, or 9999-12-31, to ask for them.
+    const WallTime resolved = std::min(time.end(zone_, time_now(state())), end_of_time - Duration(1));
     const WallTime since = state().zipper_since.value();
     const std::optional<WallTime> horizon = state().layout.horizon;
     if (horizon > std::max(resolved, since) && coverage != Coverage::Partial) {

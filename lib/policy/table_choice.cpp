@@ -92,9 +92,18 @@ std::vector<TableState> choose_held_tables(Selection selection, std::span<const 
     selection.disabled_too = true;
     std::vector<TableState> chosen;
     for (const ChosenTable& table : choose_tables(selection, {}, {}, held))
-        chosen.push_back(
-            *std::ranges::find(held, table.spec.name, [](const TableState& state) { return state.layout.table; }));
+        chosen.push_back(*find_held(held, table.spec.name));
     return chosen;
+}
+
+const TableState* find_held(std::span<const TableState> held, std::string_view table) {
+    const auto found = std::ranges::find_if(held, [&](const TableState& state) { return state.layout.table == table; });
+    return found == held.end() ? nullptr : &*found;
+}
+
+TableSpec current_spec(const std::string& table, std::span<const TableSpec> descriptors,
+                       std::span<const TableState> held) {
+    return choose_tables({.tables = {table}}, descriptors, {&table, 1}, held).front().spec;
 }
 
 Error absent_from_source(const std::string& table, Fault fault) {
@@ -106,6 +115,10 @@ Error absent_from_source(const std::string& table, Fault fault) {
 
 Error no_zipper(const std::string& table) {
     return {Fault::Usage, "{0} has no zipper; to start one, set \"zipper\": true in {0}.json and sync it", table};
+}
+
+Error unfinished_load() {
+    return {Fault::Failed, "its first load is not finished; run `gmsync sync`"};
 }
 
 }  // namespace gmsync

@@ -30,9 +30,18 @@ std::vector<ChosenTable> choose_tables(const Selection& selection, std::span<con
 /// Of those that the warehouse holds, disabled ones too.
 std::vector<TableState> choose_held_tables(Selection selection, std::span<const TableState> held);
 
+/// By the source's exact name; null if the warehouse does not hold it.
+const TableState* find_held(std::span<const TableState> held, std::string_view table);
+
+/// What a table that was chosen before is to be synced by, now that the descriptors are these.
+TableSpec current_spec(const std::string& table, std::span<const TableSpec> descriptors,
+                       std::span<const TableState> held);
+
 /// For a table that was synced before. Fault::Absent says that it was surely dropped.
 Error absent_from_source(const std::string& table, Fault fault = Fault::Failed);
 /// For a table that was named to a command that needs its zipper.
 Error no_zipper(const std::string& table);
+/// For a table that a command needs whole.
+Error unfinished_load();
 
 }  // namespace gmsync
