@@ -21,17 +21,17 @@ struct Wanted {
 
 void AddressList::for_each_lot(const std::function<void(std::span<const Address>)>& visit) {
     constexpr std::size_t lot_bytes = std::size_t{4} << 20U;
-    for (std::size_t piece = 0; piece < entries_.count(); ++piece) {
+    entries_.take_each([&](std::span<const Entry> piece) {
         std::vector<Address> lot;
         std::size_t bytes = 0;
-        for (const Entry& entry : entries_.take(piece)) {
+        for (const Entry& entry : piece) {
             lot.push_back(entry.address);
             if ((bytes += entry.bytes) < lot_bytes) continue;
             visit(std::exchange(lot, {}));
             bytes = 0;
         }
         if (!lot.empty()) visit(lot);
-    }
+    });
 }
 
 std::vector<StoredRow> fetch_rows(TableReader& table, std::span<const Address> addresses) {

@@ -65,15 +65,14 @@ public:
 
     /// `source` is null if it has lost the whole table.
     void compare(Snapshot& backup, Snapshot* source, const TableSpec& spec, const NameRules& rules) {
-        const TableSpec unkeyed{.name = spec.name, .exclude = spec.exclude};
-        const Roles roles = assign_roles(unkeyed, backup.schema());
+        const Roles roles = own_roles(spec, backup.schema());
         reshape_keeping_seals(load_, with_columns_of_backup(state_.layout, roles.columns, rules), state_);
         const SourceRows backup_rows(backup, reading_only(state_.layout, roles.columns), workspace_,
                                      backup.schema().estimated_rows);
         backup_.columns = backup_rows.columns();
         std::optional<SourceRows> source_rows;
         if (source != nullptr) {
-            source_rows.emplace(*source, reading_only(state_.layout, assign_roles(unkeyed, source->schema()).columns),
+            source_rows.emplace(*source, reading_only(state_.layout, own_roles(spec, source->schema()).columns),
                                 workspace_, state_.live_rows);
         }
         const Recipe recipe =
@@ -146,8 +145,7 @@ private:
     }
 
     void sight_archive(const Recipe& recipe) {
-        const std::vector<ColumnId> columns = state_.layout.all_columns();
-        Printer printer(recipe, columns, workspace_.zone);
+        Printer printer(recipe, state_.layout.all_columns(), workspace_.zone);
         // A stored key still knows a row whose values were masked.
         const bool stored_prints_serve =
             recipe == Recipe::of(state_.layout) || (!recipe.key.empty() && recipe.age == state_.layout.age);
@@ -156,7 +154,7 @@ private:
         load_.scan_stored({}, [&](StoredRow&& row) {
             ++counter;
             const bool is_backfilled = row.loss && row.loss->reason == name_of(GoneReason::Backfill);
-            sight({stored_prints_serve ? row.held.print : printer.print(as_batch(row.values, columns), 0),
+            sight({stored_prints_serve ? row.held.print : printer.print(row.values),
                    is_backfilled ? Side::Backfilled
                    : row.loss    ? Side::Gone
                                  : Side::Live,
@@ -194,8 +192,7 @@ private:
         std::vector<StoredRow> held = fetch_rows(load_, std::exchange(addresses, {}));
         if (!std::exchange(ids_checked_, true)) state_.last_row_id = load_.last_taken_id(state_.last_row_id);
 
-        const Recipe recipe = Recipe::of(state_.layout);
-        Printer printer(recipe, recipe.content, workspace_.zone);
+        Printer printer(state_.layout, workspace_.zone);
         std::vector<StoredRow> rows;
         for (const Action& action : actions) {
             Values values = as_values(batch, action.row, backup_.columns, state_.layout.columns.size());
@@ -215,7 +212,7 @@ private:
                 ++result_.updated;
             }
             row.seq = state_.seq + 1;
-            row.held.print = printer.print(as_batch(row.values, recipe.content), 0);
+            row.held.print = printer.print(row.values);
             rows.push_back(std::move(row));
         }
         load_.drop_rows(std::exchange(addresses, {}));
@@ -226,7 +223,7 @@ private:
 
     void close_gaps() {
         if (!floor_) return;
-        state_.history_from = std::min(*floor_, state_.history_from.value_or(*floor_));
+        state_.note_floor(*floor_);
         const Instant start = workspace_.zone.instant(*floor_);
         const Instant end = workspace_.zone.instant(std::max(newest_, *floor_));
         const std::vector<Gap> gaps = load_.gaps();

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
 #include "model/row_batch.hpp"
@@ -17,6 +16,9 @@ struct Budget {
     std::size_t spool_memory_bytes = std::size_t{8} << 20U;
     /// A table that outgrows this on disk is read a second time, if any of its rows are needed.
     std::uint64_t spool_disk_bytes = std::uint64_t{96} << 20U;
+
+    /// For a plain list, which has just one chunk in memory.
+    [[nodiscard]] std::size_t list_chunk_bytes() const { return chunk_bytes * 32; }
 
     [[nodiscard]] Budget shared_by(std::size_t jobs) const {
         Budget share = *this;

@@ -155,16 +155,15 @@ void ChangeWriter::align_zipper(WallTime time, std::optional<ColumnId> stamp, st
     state_.closed -= measure_closed_versions(load_, stamp_.seq);
     counts_.closed += load_.close_outdated_versions(time, stamp_);
     state_.closed += measure_closed_versions(load_, stamp_.seq);
-    for (std::size_t piece = 0; piece < pending.count(); ++piece)
-        counts_.opened += load_.open_versions(pending.take(piece), stamp_);
+    pending.take_each(
+        [&](std::span<const FirstVersion> piece) { counts_.opened += load_.open_versions(piece, stamp_); });
 }
 
 void ChangeWriter::reprint(Presence presence, std::size_t chunk_bytes) {
     if (effect_ == Effect::DryRun) return;
-    const Recipe recipe = Recipe::of(state_.layout);
-    Printer printer(recipe, recipe.content, zone_);
+    Printer printer(state_.layout, zone_);
     Partitions<Change> pending(chunk_bytes);
-    load_.scan_rows(presence, recipe.content, [&](const RowBatch& values, std::span<const Held> rows) {
+    load_.scan_rows(presence, state_.layout.live_columns(), [&](const RowBatch& values, std::span<const Held> rows) {
         for (std::size_t row = 0; row < rows.size(); ++row) {
             const Print print = printer.print(values, row);
             const Print& stored = rows[row].print;
@@ -174,7 +173,7 @@ void ChangeWriter::reprint(Presence presence, std::size_t chunk_bytes) {
             pending.append({.op = Op::Reprint, .id = rows[row].id, .held_key = stored.key.first, .print = print});
         }
     });
-    for (std::size_t piece = 0; piece < pending.count(); ++piece) load_.apply(RowBatch(), pending.take(piece), stamp_);
+    pending.take_each([&](std::span<const Change> piece) { load_.apply(RowBatch(), piece, stamp_); });
 }
 
 }  // namespace gmsync

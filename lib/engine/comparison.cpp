@@ -23,11 +23,11 @@ Comparison::Comparison(const SourceRows& source, TableReader& held, const Evolut
       evolution_(evolution),
       survey_(survey),
       workspace_(workspace),
-      printer_(Recipe::of(evolution.layout), source.columns(), workspace.zone),
+      printer_(evolution.layout, workspace.zone),
       spool_(workspace.budget.spool_memory_bytes, spool_disk_bytes),
       matching_(workspace.budget.chunk_bytes),
       actions_(workspace.budget.chunk_bytes / 4),
-      gone_(workspace.budget.chunk_bytes * 32) {
+      gone_(workspace.budget.list_chunk_bytes()) {
     if (evolution.bridge) bridge_.emplace(*evolution.bridge, source.columns(), workspace.zone);
 }
 
@@ -123,10 +123,7 @@ Comparison::Totals Comparison::decide() {
 }
 
 void Comparison::for_each_gone(const ChangeSink& sink) {
-    for (std::size_t piece = 0; piece < gone_.count(); ++piece) {
-        std::vector<Change> changes = gone_.take(piece);
-        sink(RowBatch(), changes);
-    }
+    gone_.take_each([&](std::vector<Change>&& changes) { sink(RowBatch(), changes); });
 }
 
 void Comparison::for_each_changed(const ChangeSink& sink) {

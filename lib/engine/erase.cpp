@@ -41,15 +41,14 @@ public:
 
     void carry_out(Load& load) {
         TableState& state = commit_.state;
-        Printer printer(Recipe::of(layout_), live_, Zone());
+        Printer printer(layout_, Zone());
         rows_.for_each_lot([&](std::span<const Address> lot) {
             std::vector<StoredRow> rows = fetch_rows(load, lot);
             state.gone -= seal_of_gone(rows);
             for (StoredRow& row : rows) {
                 mask(row);
                 // Should its table come back, the row has to count as changed.
-                if (!row.loss && !is_in_source(row))
-                    row.held.print.content = printer.print(as_batch(row.values, live_), 0).content;
+                if (!row.loss && !is_in_source(row)) row.held.print.content = printer.print(row.values).content;
             }
             load.drop_rows(lot);
             load.put_rows(rows);

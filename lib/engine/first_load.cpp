@@ -19,7 +19,7 @@ std::optional<std::vector<std::string>> load_rows(const SourceRows& source, cons
                                                   const Workspace& workspace) {
     const Budget& budget = workspace.budget;
     ReadAhead<PrintedRows> reader(budget.queued_batches * budget.batch.bytes, [&](const auto& push) {
-        Printer printer(Recipe::of(layout), source.columns(), workspace.zone);
+        Printer printer(layout, workspace.zone);
         source.read_page(page, [&](RowBatch&& rows) {
             std::vector<Print> prints = printer.print_all(rows);
             survey.add(rows, prints);

@@ -2,16 +2,16 @@
 
 namespace gmsync {
 
-void GoneRows::confirm(Comparison& second, const Survey& survey, std::size_t chunk_bytes) {
+void GoneRows::confirm(Comparison& second, const Survey& survey, const Budget& budget) {
     // By print and not by id: of several equal rows, the two may each have picked another.
-    Matching<Change, Change> both(chunk_bytes);
+    Matching<Change, Change> both(budget.chunk_bytes);
     first_.for_each_gone([&](const RowBatch& /*none*/, const std::vector<Change>& changes) {
         for (const Change& change : changes) both.add_held(change);
     });
     second.for_each_gone([&](const RowBatch& /*none*/, const std::vector<Change>& changes) {
         for (const Change& change : changes) both.add_source(change);
     });
-    confirmed_.emplace(chunk_bytes * 32);
+    confirmed_.emplace(budget.list_chunk_bytes());
     both.pair_all(Identity::Key, [&](const Change* later, const Change* earlier) {
         if (later != nullptr && earlier != nullptr && later->print == earlier->print) confirmed_->append(*earlier);
     });
@@ -22,10 +22,7 @@ void GoneRows::confirm(Comparison& second, const Survey& survey, std::size_t chu
 
 void GoneRows::for_each(const Comparison::ChangeSink& sink) {
     if (!confirmed_) return first_.for_each_gone(sink);
-    for (std::size_t piece = 0; piece < confirmed_->count(); ++piece) {
-        std::vector<Change> changes = confirmed_->take(piece);
-        sink(RowBatch(), changes);
-    }
+    confirmed_->take_each([&](std::vector<Change>&& changes) { sink(RowBatch(), changes); });
 }
 
 }  // namespace gmsync

@@ -12,7 +12,7 @@ public:
         : first_(first), count_(count), source_rows_(survey.rows()), floor_(survey.floor()) {}
 
     /// `second` has compared a later read with the same warehouse.
-    void confirm(Comparison& second, const Survey& survey, std::size_t chunk_bytes);
+    void confirm(Comparison& second, const Survey& survey, const Budget& budget);
     void for_each(const Comparison::ChangeSink& sink);
 
     [[nodiscard]] std::int64_t count() const { return count_; }

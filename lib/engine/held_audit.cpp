@@ -48,14 +48,13 @@ public:
 
     /// Returns the seal of the closed ones.
     Seal read_versions(TableReader& table) {
-        const Recipe recipe = Recipe::of(layout_);
-        Printer printer(recipe, recipe.content, workspace_.zone);
+        Printer printer(layout_, workspace_.zone);
         Seal closed;
         table.scan_versions({.order = VersionOrder::Any}, [&](Version&& version) {
             VersionEntry entry{version.key, version.row,       version.start,          version.end,
                                {},          version.is_open(), is_well_formed(version)};
             if (entry.is_open) {
-                entry.print = printer.print(as_batch(version.values, recipe.content), 0);
+                entry.print = printer.print(version.values);
             } else {
                 closed += {1, seal_of(version)};
             }
@@ -127,11 +126,10 @@ private:
 Tally audit_held(TableReader& table, const TableState& state, const Workspace& workspace,
                  const std::function<std::vector<Print>(const RowBatch&)>& compare, const RowSink& sink) {
     const Layout& layout = state.layout;
-    const Recipe recipe = Recipe::of(layout);
-    Printer printer(recipe, recipe.content, workspace.zone);
+    Printer printer(layout, workspace.zone);
     Tally tally;
     ZipperAudit zipper(layout, workspace, tally);
-    table.scan_rows(Presence::Live, recipe.content, [&](const RowBatch& values, std::span<const Held> rows) {
+    table.scan_rows(Presence::Live, layout.live_columns(), [&](const RowBatch& values, std::span<const Held> rows) {
         const std::vector<Print> actual = printer.print_all(values);
         const std::vector<Print> compared = compare ? compare(values) : actual;
         for (std::size_t i = 0; i < rows.size(); ++i) {

@@ -26,7 +26,7 @@ LogApplier::LogApplier(Load& load, ChangeWriter& writer, TableState& state, cons
       state_(state),
       zone_(zone),
       ask_floor_(std::move(floor)),
-      printer_(Recipe::of(state.layout), state.layout.live_columns(), zone),
+      printer_(state.layout, zone),
       completer_(load, state.layout, zone) {
     const WatchedTable watched = watch_of(state);
     for (const ColumnId id : state.layout.live_columns())

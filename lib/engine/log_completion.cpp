@@ -5,11 +5,8 @@
 namespace gmsync {
 
 RowCompleter::RowCompleter(TableReader& table, const Layout& layout, const Zone& zone)
-    : table_(table), printer_(Recipe::of(layout), layout.live_columns(), zone) {
-    const std::vector<ColumnId> live = layout.live_columns();
-    const std::vector<ColumnId> all = layout.all_columns();
-    for (const ColumnId id : live) stored_places_.push_back(position_of(id, all));
-    for (const ColumnId id : layout.key.empty() ? live : layout.key) key_places_.push_back(position_of(id, live));
+    : table_(table), live_(layout.live_columns()), printer_(layout, zone) {
+    for (const ColumnId id : layout.identifying_columns()) key_places_.push_back(position_of(id, live_));
 }
 
 bool RowCompleter::has_key(const LoggedImage& image) const {
@@ -42,7 +39,7 @@ void RowCompleter::fetch(Latest& latest) const {
         const auto entry = latest.find(row.held.print.key);
         if (entry == latest.end()) return;
         Values& values = entry->second.emplace();
-        for (const std::size_t place : stored_places_) values.push_back(std::move(row.values[place]));
+        for (const ColumnId id : live_) values.push_back(std::move(row.values[id]));
     });
 }
 

@@ -29,8 +29,8 @@ private:
                        const LogQueue::Sink& sink);
 
     TableReader& table_;
-    std::vector<std::size_t> stored_places_;  ///< of the live columns, among all
-    std::vector<std::size_t> key_places_;     ///< among the live columns
+    std::vector<ColumnId> live_;
+    std::vector<std::size_t> key_places_;  ///< among the live columns
     Printer printer_;
     std::vector<Print> prints_;
     /// What is filled in is large by nature, so the parts adapt to its size.

@@ -60,6 +60,12 @@ public:
         return records;
     }
 
+    /// Empties them all, in order.
+    template <typename Visit>
+    void take_each(const Visit& visit) {
+        for (std::size_t index = 0; index < partitions_.size(); ++index) visit(take(index));
+    }
+
     [[nodiscard]] std::size_t count() const { return partitions_.size(); }
     /// Of all the records that were ever added.
     [[nodiscard]] std::size_t size() const { return size_; }

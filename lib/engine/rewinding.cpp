@@ -84,7 +84,7 @@ public:
     RewoundSnapshot(std::unique_ptr<Snapshot> now, const TableSpec& spec)
         : now_(std::move(now)), schema_(now_->schema()), watched_{schema_.table, schema_.columns} {
         for (Index& index : schema_.indexes) index.is_ordered = false;
-        const Roles roles = assign_roles({.name = spec.name, .exclude = spec.exclude}, now_->schema());
+        const Roles roles = own_roles(spec, now_->schema());
         request_.columns = roles.columns;
         for (const SourceColumn* column : roles.columns)
             watched_.wanted.push_back(column - now_->schema().columns.data());

@@ -23,7 +23,7 @@ public:
     void read_warehouse(TableReader& table) {
         if (keys_.empty()) return;
         const std::vector<ColumnId> columns = layout_.live_columns();
-        Printer printer(Recipe::of(layout_), columns, zone_);
+        Printer printer(layout_, zone_);
         table.scan_rows(Presence::Live, columns, [&](const RowBatch& values, std::span<const Held> rows) {
             for (std::size_t i = 0; i < rows.size(); ++i) {
                 if (!ids_.contains(rows[i].id)) continue;
@@ -41,7 +41,7 @@ public:
     }
 
     void read_source(const SourceRows& source, const Layout& next) {
-        Printer printer(Recipe::of(next), source.columns(), zone_);
+        Printer printer(next, zone_);
         source.read({}, "fetching samples", [&](RowBatch&& rows) {
             for (std::size_t row = 0; row < rows.rows(); ++row) {
                 const Hash key = printer.print(rows, row).key;

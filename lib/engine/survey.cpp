@@ -62,7 +62,7 @@ void Survey::require_unique_keys(const SourceRows& source) {
     if (repeated.empty()) return;
 
     std::vector<std::string> samples;
-    Printer printer(Recipe::of(layout_), source.columns(), zone_);
+    Printer printer(layout_, zone_);
     source.read({}, "finding duplicates", [&](RowBatch&& rows) {
         for (std::size_t row = 0; row < rows.rows() && !repeated.empty(); ++row) {
             if (repeated.erase(printer.print(rows, row).key) > 0) {

@@ -47,7 +47,7 @@ public:
             return true;
         }
         reshape();
-        const auto cursor = roles_.cursor != nullptr ? state().layout.find(roles_.cursor->name) : std::nullopt;
+        const auto cursor = id_in(state().layout, roles_.cursor);
         ChangeWriter writer(*load_, state(), result().counts, cursor, workspace_.zone, window_, clock_.now,
                             options_.effect);
         writer.events().begin(last_);
@@ -69,7 +69,7 @@ public:
 private:
     TableState& state() { return commit_.state; }
     TableResult& result() { return *commit_.result; }
-    [[nodiscard]] std::size_t list_chunk_bytes() const { return workspace_.budget.chunk_bytes * 32; }
+    [[nodiscard]] std::size_t list_chunk_bytes() const { return workspace_.budget.list_chunk_bytes(); }
     void warn(std::span<const Warning> warnings) {
         for (const Warning& warning : warnings) {
             if (std::ranges::count(result().warnings, warning.message, &Warning::message) == 0)
@@ -194,7 +194,7 @@ private:
             Survey second_survey(evolution_.layout, roles_, workspace_, now_);
             Comparison second(rows_, *load_, evolution_, second_survey, workspace_, 0);
             look(second);
-            gone.confirm(second, second_survey, workspace_.budget.chunk_bytes);
+            gone.confirm(second, second_survey, workspace_.budget);
         }
         // A row that the first look missed may have changed, too.
         const bool spares_some = gone.count() < found.gone;
@@ -277,8 +277,7 @@ private:
         checkpoint.newest = survey.newest_cursor();
         checkpoint.compared_at = clock_.now;
         state().average_row_bytes = survey.average_row_bytes();
-        if (const auto floor = survey.floor())
-            state().history_from = std::min(*floor, state().history_from.value_or(*floor));
+        if (const auto floor = survey.floor()) state().note_floor(*floor);
     }
 
     void finish(TableResult& so_far) {

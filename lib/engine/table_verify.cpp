@@ -63,8 +63,8 @@ public:
 private:
     std::int64_t read_source() {
         Printer printer(recipe_, source_.columns(), workspace_.zone);
-        Printer next_printer(Recipe::of(evolution_.layout), source_.columns(), workspace_.zone);
-        const auto cursor = roles_.cursor != nullptr ? evolution_.layout.find(roles_.cursor->name) : std::nullopt;
+        Printer next_printer(evolution_.layout, workspace_.zone);
+        const auto cursor = id_in(evolution_.layout, roles_.cursor);
         const std::size_t position = cursor ? position_of(*cursor, source_.columns()) : 0;
         std::int64_t count = 0;
         source_.read({}, "verifying", [&](RowBatch&& rows) {

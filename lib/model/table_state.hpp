@@ -106,6 +106,8 @@ struct TableState {
     std::vector<Backup> backups;
     std::int64_t erasures = 0;  ///< times that values were masked
 
+    void note_floor(WallTime floor) { history_from = std::min(floor, history_from.value_or(floor)); }
+
     /// How far back the archive can answer for this table.
     [[nodiscard]] std::optional<WallTime> reaches_back_to() const {
         const std::optional<WallTime> seen = history_from ? history_from : zipper_since;

@@ -16,14 +16,8 @@ bool has_column(std::span<const ColumnId> columns, ColumnId id) {
 Layout with_columns_of_backup(Layout layout, std::span<const SourceColumn* const> columns, const NameRules& rules) {
     for (const SourceColumn* source : columns) {
         if (layout.find(source->name)) continue;
-        Column column{.source_name = source->name,
-                      .state = ColumnState::Dropped,
-                      .declared = source->declared,
-                      .type = source->type,
-                      .stored = source->type,
-                      .comment = source->comment};
-        name_column(column, source->name, layout, rules);
-        layout.columns.push_back(std::move(column));
+        layout.columns.push_back(new_column(*source, layout, rules));
+        layout.columns.back().state = ColumnState::Dropped;
     }
     return layout;
 }

@@ -10,12 +10,7 @@ namespace gmsync {
 namespace {
 
 void add_column(Evolution& next, const SourceColumn& source, const NameRules& rules) {
-    Column column{.source_name = source.name,
-                  .declared = source.declared,
-                  .type = source.type,
-                  .stored = source.type,
-                  .comment = source.comment};
-    name_column(column, source.name, next.layout, rules);
+    Column column = new_column(source, next.layout, rules);
     if (column.name != source.name) {
         next.warnings.push_back({WarningCode::Renamed,
                                  fmt::format("the column '{}' is stored as '{}', as its own name is reserved, taken or "
@@ -45,15 +40,12 @@ void add_keepsake(Evolution& next, ColumnId id, const NameRules& rules) {
 }
 
 void apply_roles(Layout& layout, const TableSpec& spec, const Schema& schema, const Roles& roles) {
-    const auto id_of = [&](const SourceColumn* column) {
-        return column != nullptr ? layout.find(column->name) : std::nullopt;
-    };
     layout.kind = spec.kind;
     layout.comment = schema.comment.empty() ? spec.description : schema.comment;
     layout.key.clear();
-    for (const SourceColumn* column : roles.key) layout.key.push_back(id_of(column).value());
-    layout.created = id_of(roles.created);
-    layout.age = id_of(roles.age);
+    for (const SourceColumn* column : roles.key) layout.key.push_back(id_in(layout, column).value());
+    layout.created = id_in(layout, roles.created);
+    layout.age = id_in(layout, roles.age);
     if (roles.zipper) {
         layout.zipper = ZipperState::On;
     } else if (layout.zipper == ZipperState::On) {

@@ -36,7 +36,8 @@ std::size_t position_of(ColumnId id, std::span<const ColumnId> columns) {
     return found - columns.begin();
 }
 
-Printer::Printer(const Recipe& recipe, std::span<const ColumnId> columns, const Zone& zone) : zone_(zone) {
+Printer::Printer(const Recipe& recipe, std::span<const ColumnId> columns, const Zone& zone)
+    : columns_(columns.begin(), columns.end()), zone_(zone) {
     const auto slot = [&](ColumnId id) { return Slot{static_cast<std::uint32_t>(id), position_of(id, columns)}; };
     std::ranges::transform(recipe.content, std::back_inserter(content_), slot);
     std::ranges::transform(recipe.key, std::back_inserter(key_), slot);

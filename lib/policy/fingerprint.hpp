@@ -7,6 +7,7 @@
 #include "model/change.hpp"
 #include "model/layout.hpp"
 #include "model/row_batch.hpp"
+#include "model/version.hpp"
 
 namespace gmsync {
 
@@ -30,8 +31,11 @@ class Printer {
 public:
     /// For batches that hold `columns`.
     Printer(const Recipe& recipe, std::span<const ColumnId> columns, const Zone& zone);
+    /// Of the prints that are stored, for batches that hold the live columns.
+    Printer(const Layout& layout, const Zone& zone) : Printer(Recipe::of(layout), layout.live_columns(), zone) {}
 
     Print print(const RowBatch& rows, std::size_t row);
+    Print print(const Values& values) { return print(as_batch(values, columns_), 0); }
     std::vector<Print> print_all(const RowBatch& rows);
 
 private:
@@ -41,6 +45,7 @@ private:
     };
     Hash hash(const std::vector<Slot>& slots, const RowBatch& rows, std::size_t row);
 
+    std::vector<ColumnId> columns_;
     std::vector<Slot> content_;
     std::vector<Slot> key_;
     std::optional<std::size_t> age_;

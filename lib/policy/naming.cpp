@@ -70,6 +70,16 @@ void name_column(Column& column, const std::string& wanted, const Layout& layout
     });
 }
 
+Column new_column(const SourceColumn& source, const Layout& layout, const NameRules& rules) {
+    Column column{.source_name = source.name,
+                  .declared = source.declared,
+                  .type = source.type,
+                  .stored = source.type,
+                  .comment = source.comment};
+    name_column(column, source.name, layout, rules);
+    return column;
+}
+
 Layout moved_to(const Layout& layout, std::span<const std::string> taken, const NameRules& rules) {
     Layout moved = layout;
     moved.name = table_name(layout.name, taken, rules);

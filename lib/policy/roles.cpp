@@ -133,4 +133,12 @@ TableSpec applied_spec(const TableSpec& spec, const Schema& schema) {
     return spec.origin == Origin::Inferred ? infer_spec(schema) : spec;
 }
 
+Roles own_roles(const TableSpec& spec, const Schema& schema) {
+    return assign_roles({.name = spec.name, .exclude = spec.exclude}, schema);
+}
+
+std::optional<ColumnId> id_in(const Layout& layout, const SourceColumn* column) {
+    return column != nullptr ? layout.find(column->name) : std::nullopt;
+}
+
 }  // namespace gmsync

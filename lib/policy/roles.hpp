@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "model/layout.hpp"
 #include "model/run_result.hpp"
 #include "model/schema.hpp"
 #include "model/table_spec.hpp"
@@ -29,5 +30,11 @@ Roles assign_roles(const TableSpec& spec, const Schema& schema);
 
 /// `spec`, or for a table that has no descriptor one that is inferred from its columns as they are now.
 TableSpec applied_spec(const TableSpec& spec, const Schema& schema);
+
+/// With the source's own key, and nothing of the descriptor but what it excludes.
+Roles own_roles(const TableSpec& spec, const Schema& schema);
+
+/// Of the column that has a role, if one has.
+std::optional<ColumnId> id_in(const Layout& layout, const SourceColumn* column);
 
 }  // namespace gmsync
