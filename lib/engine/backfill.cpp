@@ -4,6 +4,8 @@
 
 #include "engine/addresses.hpp"
 #include "engine/binding.hpp"
+#include "engine/clocks.hpp"
+#include "engine/counter.hpp"
 #include "engine/row_spool.hpp"
 #include "engine/seals.hpp"
 #include "engine/survey.hpp"

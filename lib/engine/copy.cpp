@@ -1,3 +1,4 @@
+#include "engine/counter.hpp"
 #include "engine/upkeep.hpp"
 #include "policy/naming.hpp"
 #include "policy/seal.hpp"

@@ -1,6 +1,8 @@
 #include <algorithm>
 
 #include "engine/addresses.hpp"
+#include "engine/clocks.hpp"
+#include "engine/counter.hpp"
 #include "engine/seals.hpp"
 #include "engine/upkeep.hpp"
 #include "model/text.hpp"

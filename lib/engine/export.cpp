@@ -1,6 +1,8 @@
 #include "engine/export.hpp"
 
 #include "engine/bookmarks.hpp"
+#include "engine/claims.hpp"
+#include "engine/clocks.hpp"
 #include "engine/retry.hpp"
 #include "engine/table_feed.hpp"
 #include "policy/datasets.hpp"
@@ -20,13 +22,9 @@ std::vector<Dataset> wanted_datasets(const ExportRequest& request, const Layout&
 }
 
 void claim_destination(Warehouse& warehouse, const std::string& address, Duration lock_wait) {
-    const auto deadline = std::chrono::steady_clock::now() + lock_wait;
-    while (!warehouse.claim("export to " + address)) {
-        if (std::chrono::steady_clock::now() >= deadline)
-            throw Error(Fault::Locked, "another export to {} is still running; try again later, or raise --lock-wait",
-                        address);
-        std::this_thread::sleep_for(std::chrono::milliseconds(100));
-    }
+    if (wait_for_claim(warehouse, exporter_claim(address), [&](Ticker::duration waited) { return waited < lock_wait; }))
+        return;
+    throw Error(Fault::Locked, "another export to {} is still running; try again later, or raise --lock-wait", address);
 }
 
 class Exporter {
@@ -109,7 +107,7 @@ std::vector<TableExport> export_tables(const ExportRequest& request, Warehouse& 
     std::optional<Error> outage;
     for (const TableState& state : tables) {
         TableExport& result = results.emplace_back(TableExport{.table = state.layout.table, .error = outage});
-        const auto started = std::chrono::steady_clock::now();
+        const auto started = Ticker::now();
         try {
             if (state.checkpoint.loading) {
                 result = {result.table, RunStatus::Skipped};
@@ -123,7 +121,7 @@ std::vector<TableExport> export_tables(const ExportRequest& request, Warehouse& 
             if (error.fault() == Fault::Unreachable) outage = error;
         }
         if (result.error) result.status = RunStatus::Failed;
-        result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+        result.seconds = seconds_since(started);
     }
     return results;
 }

@@ -1,10 +1,10 @@
 #include "engine/follow_session.hpp"
 
 #include <algorithm>
-#include <thread>
+#include <utility>
 
+#include "engine/claims.hpp"
 #include "engine/rewinding.hpp"
-#include "model/text.hpp"
 
 namespace gmsync {
 namespace {
@@ -49,23 +49,23 @@ FollowSession::FollowSession(const FollowScene& scene, std::span<FollowRecord> r
                             record.resting_until > Ticker::now()});
     }
     hold_log();
-    clock_ = scene.source.clock().now;
-    clock_read_at_ = Ticker::now();
+    clock_ = RunningClock(scene.source.clock().now);
     open_stream();
-    probe_ = LogMoment{log_.position(), clock_};
+    probe_ = LogMoment{log_.position(), clock_.reading()};
 }
 
 void FollowSession::await_claim(const std::string& table) const {
-    const auto began = Ticker::now();
-    for (bool has_told = false; !scene_.warehouse.claim(follower_claim(table)); std::this_thread::sleep_for(50ms)) {
+    bool has_told = false;
+    const auto keep_waiting = [&](Ticker::duration waited) {
         // A server may take a moment to notice that the last holder was killed.
-        if (Ticker::now() - began > 2s && !std::exchange(has_told, true))
+        if (waited > 2s && !std::exchange(has_told, true))
             scene_.ports.on_warning(
                 fmt::format("another `gmsync follow` has the table {}; waiting for it to end", table));
-        if (Ticker::now() - began < scene_.request.options.lock_wait && !scene_.ports.should_stop()) continue;
-        throw Error(Fault::Locked, "another `gmsync follow` has the table {}; stop that one, or choose other tables",
-                    table);
-    }
+        return waited < scene_.request.options.lock_wait && !scene_.ports.should_stop();
+    };
+    if (wait_for_claim(scene_.warehouse, follower_claim(table), keep_waiting)) return;
+    throw Error(Fault::Locked, "another `gmsync follow` has the table {}; stop that one, or choose other tables",
+                table);
 }
 
 void FollowSession::hold_log() const {
@@ -132,16 +132,12 @@ std::optional<LogEntry> FollowSession::next_entry() {
     }
 }
 
-Instant FollowSession::source_now() const {
-    return clock_ + std::chrono::duration_cast<Duration>(Ticker::now() - clock_read_at_);
-}
-
 void FollowSession::take(const LoggedRows& rows) {
     is_in_transaction_ = true;
     Member& member = members_.at(rows.table);
     if (!member.is_joined) return;
     // A client can set its session's clock, and a date in the future would hold back every later version.
-    member.table.queue.add(rows, std::min(rows.committed_at, source_now()));
+    member.table.queue.add(rows, std::min(rows.committed_at, clock_.now()));
     waiting_bytes_ += rows.rows.bytes();
 }
 
@@ -166,7 +162,7 @@ void FollowSession::take(const LogCommit& commit) {
         member.table.queue.commit();
     }
     reached_.position = commit.position;
-    reached_.time = std::max(reached_.time, std::min(commit.time, source_now()));
+    reached_.time = std::max(reached_.time, std::min(commit.time, clock_.now()));
     for (Member* member : altered) compare(*member, commit.position);
     join_tables();
 }
@@ -183,7 +179,7 @@ void FollowSession::join_tables() {
 
 void FollowSession::between_transactions(bool is_idle) {
     const auto now = Ticker::now();
-    const bool is_current = is_idle || source_now() - reached_.time < 2s;
+    const bool is_current = is_idle || clock_.now() - reached_.time < 2s;
     if (waiting_bytes_ >= gathering_bytes ||
         (waiting_bytes_ > 0 && now - committed_at_ >= (is_current ? 1 : 20) * gathering_time))
         commit_waiting_rows();
@@ -194,7 +190,7 @@ void FollowSession::between_transactions(bool is_idle) {
     is_outdated_ = is_outdated_ || (is_current && std::ranges::any_of(members_, has_rested));
 
     const bool has_reached_probe = probe_ && log_.covers(reached_.position, probe_->position);
-    if (has_reached_probe || (probe_ && now - clock_read_at_ >= longest_probe)) {
+    if (has_reached_probe || (probe_ && clock_.age() >= longest_probe)) {
         if (has_reached_probe) reached_.time = std::max(reached_.time, probe_->time);
         probe_.reset();
         for (Member& member : members_) {
@@ -203,10 +199,9 @@ void FollowSession::between_transactions(bool is_idle) {
             commit(member);
         }
         release_log();
-    } else if (!probe_ && now - clock_read_at_ >= probe_period) {
-        clock_ = scene_.source.clock().now;
-        clock_read_at_ = Ticker::now();
-        probe_ = LogMoment{log_.position(), clock_};
+    } else if (!probe_ && clock_.age() >= probe_period) {
+        clock_ = RunningClock(scene_.source.clock().now);
+        probe_ = LogMoment{log_.position(), clock_.reading()};
     }
     if (now >= next_coverage_check_) check_coverage();
     // In a backlog a comparison would have too much to undo, but a table that has no place need not wait for one.
@@ -214,7 +209,7 @@ void FollowSession::between_transactions(bool is_idle) {
         return !member.is_resting && std::max(member.next_comparison, next_pin_) <= now &&
                (member.table.position() == nullptr
                     ? member.record.chosen.in_source || member.record.chosen.in_warehouse
-                    : member.is_joined && is_current && member.table.is_comparison_due(source_now()));
+                    : member.is_joined && is_current && member.table.is_comparison_due(clock_.now()));
     };
     const auto due = std::ranges::min_element(
         members_, {}, [&](const Member& member) { return std::pair(!is_due(member), member.next_comparison); });
@@ -298,7 +293,7 @@ std::optional<Pin> FollowSession::pin(Member& member) {
 
 void FollowSession::commit(Member& member) {
     if (!member.is_joined) return;
-    reached_.now = source_now();
+    reached_.now = clock_.now();
     guarded(member, [&] {
         const bool has_rows = member.table.queue.has_committed();
         member.table.commit(reached_, member.record.total.counts);
@@ -363,7 +358,7 @@ void FollowSession::guarded(Member& member, const std::function<void()>& work) {
         TableResult result{.table = member.table.name()};
         result.fail(error.fault() == Fault::Absent ? absent_from_source(result.table, Fault::Absent) : error);
         record.total.fail(*result.error);
-        if (error.fault() != Fault::Locked) record_failed_run(scene_.warehouse, result, source_now());
+        if (error.fault() != Fault::Locked) record_failed_run(scene_.warehouse, result, clock_.now());
         scene_.ports.on_result(result);
     }
 }

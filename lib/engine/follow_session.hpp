@@ -2,11 +2,10 @@
 
 #include <set>
 
+#include "engine/clocks.hpp"
 #include "engine/followed_table.hpp"
 
 namespace gmsync {
-
-using Ticker = std::chrono::steady_clock;
 
 /// Ends a long step from within; its transaction is undone, and the next start takes it up again.
 struct Stopped : std::exception {};
@@ -66,7 +65,6 @@ private:
     std::optional<Pin> pin(Member& member);
     void compare(Member& member, const std::optional<LogPosition>& from);
     void guarded(Member& member, const std::function<void()>& work);
-    [[nodiscard]] Instant source_now() const;
 
     const FollowScene& scene_;
     ChangeLog& log_;
@@ -78,8 +76,7 @@ private:
     Ticker::time_point committed_at_;
     /// The log's end at a known time. Once the stream has got there, every table is whole as of then.
     std::optional<LogMoment> probe_;
-    Instant clock_;
-    Ticker::time_point clock_read_at_;
+    RunningClock clock_;
     Ticker::time_point next_coverage_check_;
     /// A snapshot can be pinned only once the source's open transactions have ended, and meanwhile all tables wait.
     Duration pin_patience_;

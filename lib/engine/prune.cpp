@@ -1,5 +1,7 @@
 #include "engine/addresses.hpp"
 #include "engine/bookmarks.hpp"
+#include "engine/clocks.hpp"
+#include "engine/counter.hpp"
 #include "engine/seals.hpp"
 #include "engine/upkeep.hpp"
 #include "policy/seal.hpp"

@@ -1,25 +1,11 @@
 #pragma once
 
-#include "engine/budget.hpp"
-#include "engine/throttle.hpp"
+#include "engine/workspace.hpp"
 #include "model/layout.hpp"
-#include "model/observer.hpp"
 #include "policy/widening.hpp"
 #include "ports/source.hpp"
 
 namespace gmsync {
-
-/// What all the reading of one job shares.
-struct Workspace {
-    Zone zone;
-    Budget budget;
-    Throttle& throttle;
-    ProgressSink progress;
-
-    void report(const Progress& step) const {
-        if (progress) progress(step);
-    }
-};
 
 /// A snapshot's rows as the warehouse is to hold them: the layout's live columns, in their widened types.
 class SourceRows {

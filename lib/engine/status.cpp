@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/table_sync.hpp"
+#include "engine/claims.hpp"
 #include "policy/health.hpp"
 
 namespace gmsync {

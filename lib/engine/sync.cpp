@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <atomic>
 
+#include "engine/clocks.hpp"
 #include "engine/run_setup.hpp"
 
 namespace gmsync {
 namespace {
-
-using Stopwatch = std::chrono::steady_clock;
 
 class Run {
 public:
@@ -22,7 +21,7 @@ public:
     std::vector<TableResult> run() {
         setup_ =
             with_retries(request_.retry_pauses, [&](const Error*) { return set_up_run(request_, ports_, first_); });
-        clock_read_at_ = Stopwatch::now();
+        clock_ = RunningClock(setup_.clock.now);
         if (request_.business_time)
             options_.business_time = request_.business_time->start(setup_.zone, setup_.clock.now);
         results_.resize(setup_.chosen.size());
@@ -42,7 +41,7 @@ private:
         // A server that stayed away through one table's retries is not waited for again for each of the others.
         std::optional<Error> outage;
         for (std::size_t index = next_++; index < setup_.chosen.size(); index = next_++) {
-            const auto started = Stopwatch::now();
+            const auto started = Ticker::now();
             TableResult& result = results_[index];
             result.table = setup_.chosen[index].spec.name;
             try {
@@ -55,7 +54,7 @@ private:
             } catch (const std::exception& error) {
                 result.fail(Error(Fault::Failed, "{}", error.what()));
             }
-            result.seconds = std::chrono::duration<double>(Stopwatch::now() - started).count();
+            result.seconds = seconds_since(started);
             // Only a run that committed has a mode, and it has recorded itself.
             if (result.error && !result.mode) record_failure(result, *connections.warehouse);
         }
@@ -72,8 +71,7 @@ private:
 
     void record_failure(TableResult& result, Warehouse& warehouse) const {
         if (!setup_.is_bound || options_.effect == Effect::DryRun || result.error->fault() == Fault::Locked) return;
-        const auto elapsed = std::chrono::duration_cast<Duration>(Stopwatch::now() - clock_read_at_);
-        record_failed_run(warehouse, result, setup_.clock.now + elapsed);
+        record_failed_run(warehouse, result, clock_.now());
     }
 
     const SyncRequest& request_;
@@ -82,7 +80,7 @@ private:
     Connections first_;
     Throttle throttle_;
     RunSetup setup_;
-    Stopwatch::time_point clock_read_at_;
+    RunningClock clock_;
     std::size_t jobs_ = 1;
     std::vector<TableResult> results_;
     std::atomic<std::size_t> next_ = 0;

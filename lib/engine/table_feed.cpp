@@ -1,8 +1,8 @@
 #include "engine/table_feed.hpp"
 
+#include "engine/counter.hpp"
 #include "engine/outdated_slices.hpp"
 #include "engine/read_ahead.hpp"
-#include "engine/upkeep.hpp"
 #include "policy/datasets.hpp"
 
 namespace gmsync {

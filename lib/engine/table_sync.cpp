@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/claims.hpp"
 #include "engine/comparison.hpp"
 #include "engine/first_load.hpp"
 #include "engine/gone_rows.hpp"

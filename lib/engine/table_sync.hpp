@@ -36,9 +36,4 @@ TableResult sync_table(Source& source, Warehouse& warehouse, const TableSpec& sp
 /// warehouse may be the very thing that failed, which the result already says.
 void record_failed_run(Warehouse& warehouse, const TableResult& result, Instant time);
 
-/// What a running `follow` claims in the warehouse, for each of its tables.
-inline std::string follower_claim(const std::string& table) {
-    return "follow " + table;
-}
-
 }  // namespace gmsync

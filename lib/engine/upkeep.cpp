@@ -1,8 +1,6 @@
 #include "engine/upkeep.hpp"
 
 #include "engine/retry.hpp"
-#include "engine/seals.hpp"
-#include "model/text.hpp"
 
 namespace gmsync {
 
@@ -25,24 +23,6 @@ void UpkeepJob::open(const std::string& table, const std::function<void(TableRea
     if (effect == Effect::DryRun) return work(*warehouse.read(table), nullptr);
     const auto load = warehouse.begin(table, lock_wait);
     work(*load, load.get());
-}
-
-std::vector<UpkeepResult> check_archive(const UpkeepJob& job) {
-    return job.for_each_table([&](const TableState& listed, UpkeepResult& result) {
-        const auto table = job.warehouse.read(listed.layout.table);
-        const TableState& state = table->state().value();
-        if (job.progress) job.progress({state.layout.table, "checking"});
-        const auto check = [&](Seal recorded, Seal actual, std::string_view noun) {
-            if (const auto breach = describe_breach(recorded, actual, noun)) result.damage.push_back(*breach);
-            return actual.count;
-        };
-        if (state.layout.is_history()) result.counts.rows = check(state.gone, measure_gone_rows(*table), "gone row");
-        if (state.layout.zipper != ZipperState::None)
-            result.counts.versions = check(state.closed, measure_closed_versions(*table), "closed version");
-        Seal events;
-        table->scan_events(state.topic.first, state.topic.last, [&](Event&&) { ++events.count; });
-        result.counts.events = check({state.topic.last - state.topic.first + 1}, events, "event");
-    });
 }
 
 }  // namespace gmsync

@@ -20,25 +20,6 @@ struct UpkeepJob {
     void open(const std::string& table, const std::function<void(TableReader&, Load*)>& work) const;
 };
 
-/// Shows how far a scan has got.
-class Counter {
-public:
-    Counter(const ProgressSink& sink, Progress progress) : sink_(sink), progress_(progress) {}
-
-    void operator++() {
-        if (++progress_.rows % 4096 == 0 && sink_) sink_(progress_);
-    }
-
-private:
-    const ProgressSink& sink_;
-    Progress progress_;
-};
-
-/// For a job that has no source: this host's clock, unless the source's is known to be ahead.
-inline Instant time_now(const TableState& state) {
-    return std::max(host_now(), state.checkpoint.clock.now);
-}
-
 /// Sets gone rows, closed versions and events against what their commits recorded.
 std::vector<UpkeepResult> check_archive(const UpkeepJob& job);
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/upkeep.hpp"
+#include "engine/clocks.hpp"
 #include "model/text.hpp"
 #include "policy/table_choice.hpp"
 #include "policy/version_story.hpp"

@@ -1,0 +1,24 @@
+#include "engine/seals.hpp"
+#include "engine/upkeep.hpp"
+
+namespace gmsync {
+
+std::vector<UpkeepResult> check_archive(const UpkeepJob& job) {
+    return job.for_each_table([&](const TableState& listed, UpkeepResult& result) {
+        const auto table = job.warehouse.read(listed.layout.table);
+        const TableState& state = table->state().value();
+        if (job.progress) job.progress({state.layout.table, "checking"});
+        const auto check = [&](Seal recorded, Seal actual, std::string_view noun) {
+            if (const auto breach = describe_breach(recorded, actual, noun)) result.damage.push_back(*breach);
+            return actual.count;
+        };
+        if (state.layout.is_history()) result.counts.rows = check(state.gone, measure_gone_rows(*table), "gone row");
+        if (state.layout.zipper != ZipperState::None)
+            result.counts.versions = check(state.closed, measure_closed_versions(*table), "closed version");
+        Seal events;
+        table->scan_events(state.topic.first, state.topic.last, [&](Event&&) { ++events.count; });
+        result.counts.events = check({state.topic.last - state.topic.first + 1}, events, "event");
+    });
+}
+
+}  // namespace gmsync
