@@ -8,6 +8,7 @@
 #include "engine/counter.hpp"
 #include "engine/row_spool.hpp"
 #include "engine/seals.hpp"
+#include "engine/source_probes.hpp"
 #include "engine/survey.hpp"
 #include "model/text.hpp"
 #include "policy/backfilling.hpp"
@@ -31,11 +32,8 @@ Instant time_of_backup(Source& backup, std::span<const TableState> held, const Z
             if (name && std::ranges::count(names, *name) == 0) names.push_back(*name);
         }
         for (const std::string& name : names) {
-            const SourceColumn* column = snapshot->schema().find(name);
-            if (column == nullptr || !column->type.can_stamp()) continue;
-            for (const WallTime stamp :
-                 snapshot->stamps({column, StampRequest::Order::NewestFirst, zone.wall(time_now(state)), zone, 1}))
-                newest = std::max(newest, zone.instant(stamp));
+            if (const auto stamp = newest_stamp(*snapshot, name, zone.wall(time_now(state)), zone))
+                newest = std::max(newest, zone.instant(*stamp));
         }
     }
     return newest;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/source_probes.hpp"
 #include "model/text.hpp"
 
 namespace gmsync {
@@ -14,13 +15,10 @@ std::string without_loopback_alias(std::string address) {
     return address;
 }
 
-std::optional<WallTime> newest_stamp(Source& source, const TableSpec& spec, const Zone& zone) {
+std::optional<WallTime> newest_cursor(Source& source, const TableSpec& spec, const Zone& zone) {
     const auto snapshot = source.open(spec.name);
-    const SourceColumn* cursor = spec.cursor ? snapshot->schema().find(*spec.cursor) : nullptr;
-    if (cursor == nullptr || !cursor->type.can_stamp()) return std::nullopt;
     const WallTime before = zone.wall(snapshot->clock().now) + std::chrono::seconds(1);
-    const auto stamps = snapshot->stamps({cursor, StampRequest::Order::NewestFirst, before, zone, 1});
-    return stamps.empty() ? std::nullopt : std::optional(stamps.front());
+    return spec.cursor ? newest_stamp(*snapshot, *spec.cursor, before, zone) : std::nullopt;
 }
 
 }  // namespace
@@ -58,7 +56,7 @@ void require_source_not_older(Source& source, std::span<const std::string> sourc
     for (const TableState& table : held) {
         const auto archived = table.checkpoint.newest;
         if (!archived || std::ranges::count(source_tables, table.layout.table) == 0) continue;
-        const auto newest = newest_stamp(source, table.spec, zone);
+        const auto newest = newest_cursor(source, table.spec, zone);
         if (!newest || *newest == *archived) continue;
         balance += *newest > *archived ? 1 : -1;
         if (*newest > *archived || !evidence.empty()) continue;

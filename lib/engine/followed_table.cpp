@@ -2,7 +2,7 @@
 
 #include "engine/log_apply.hpp"
 #include "engine/rewinding.hpp"
-#include "policy/floor.hpp"
+#include "engine/source_probes.hpp"
 #include "policy/read_plan.hpp"
 
 namespace gmsync {
@@ -33,18 +33,14 @@ bool FollowedTable::stands_as_we_left_it(const std::optional<TableState>& stored
 }
 
 std::optional<WallTime> FollowedTable::floor_of_source(const TableState& state) const {
-    const Zone& zone = scene_.workspace.zone;
     try {
         const auto snapshot = scene_.source.open(name());
         const SourceColumn* age = snapshot->schema().find(state.layout.columns[state.layout.age.value()].source_name);
         if (age == nullptr || !age->type.can_stamp()) return std::nullopt;
-        const WallTime now = zone.wall(snapshot->clock().now);
-        const std::vector<WallTime> oldest =
-            snapshot->stamps({age, StampRequest::Order::OldestFirst, now + one_day, zone, most_stragglers + 1});
-        return find_floor(oldest, oldest.size() <= most_stragglers ? 0 : state.live_rows, now).time;
+        return probe_floor(*snapshot, *age, state.live_rows, scene_.workspace.zone);
     } catch (const Error& error) {
         // The log may be telling of a table that has been dropped since.
-        if (error.fault() != Fault::Absent && error.fault() != Fault::Failed) throw;
+        if (!is_unreadable_table(error)) throw;
         return std::nullopt;
     }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/binding.hpp"
+#include "engine/source_probes.hpp"
 #include "model/text.hpp"
 #include "policy/roles.hpp"
 
@@ -16,7 +17,7 @@ bool keeps_zipper(const ChosenTable& table, Source& source) {
     try {
         return table.in_source && assign_roles(spec, source.open(spec.name)->schema()).zipper;
     } catch (const Error& error) {
-        if (error.fault() != Fault::Failed && error.fault() != Fault::Absent) throw;
+        if (!is_unreadable_table(error)) throw;
         return false;
     }
 }
@@ -71,18 +72,6 @@ RunSetup set_up_run(const SyncRequest& request, const SyncPorts& ports, Connecti
     if (!bound) setup.zone = create_warehouse(request, ports, connections, setup.zone);
     setup.is_bound = true;
     return setup;
-}
-
-void require_still_there(Source& source, const std::string& table) {
-    // While ALTER TABLE swaps in its copy, the table is missing from the server's list. Opening it waits for that.
-    try {
-        source.open(table);
-        if (std::ranges::count(source.tables(), table) > 0) return;
-    } catch (const Error& error) {
-        if (error.fault() != Fault::Failed && error.fault() != Fault::Absent) throw;
-        throw absent_from_source(table, error.fault());
-    }
-    throw absent_from_source(table);
 }
 
 }  // namespace gmsync

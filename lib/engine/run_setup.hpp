@@ -21,7 +21,4 @@ struct RunSetup {
 /// Everything that can refuse the whole run, and then the warehouse's creation. A dry run may be given another one.
 RunSetup set_up_run(const SyncRequest& request, const SyncPorts& ports, Connections& connections);
 
-/// For a table that the source did not list. Throws unless it is there after all.
-void require_still_there(Source& source, const std::string& table);
-
 }  // namespace gmsync

@@ -5,6 +5,7 @@
 
 #include "engine/clocks.hpp"
 #include "engine/run_setup.hpp"
+#include "engine/source_probes.hpp"
 
 namespace gmsync {
 namespace {

@@ -7,6 +7,7 @@
 #include "engine/first_load.hpp"
 #include "engine/gone_rows.hpp"
 #include "engine/seals.hpp"
+#include "engine/source_probes.hpp"
 #include "model/text.hpp"
 #include "policy/read_plan.hpp"
 
@@ -128,13 +129,11 @@ private:
     bool has_floor_passed_last_run() {
         if (roles_.age == nullptr) return false;
         const WallTime last_run = workspace_.zone.wall(last_->checkpoint.clock.now);
-        StampRequest request{roles_.age, StampRequest::Order::Any, last_run, workspace_.zone, most_stragglers + 1};
+        const StampRequest request{roles_.age, StampRequest::Order::Any, last_run, workspace_.zone,
+                                   most_stragglers + 1};
         // Nearly always the first rows that the source looks at settle it, with or without an index.
         if (snapshot_->stamps(request).size() > most_stragglers) return false;
-        request.order = StampRequest::Order::OldestFirst;
-        request.before = now_ + one_day;
-        const std::vector<WallTime> oldest = snapshot_->stamps(request);
-        return find_floor(oldest, oldest.size() < request.limit ? 0 : last_->live_rows, now_).time > last_run;
+        return probe_floor(*snapshot_, *roles_.age, last_->live_rows, workspace_.zone) > last_run;
     }
 
     void load_first(ChangeWriter& writer) {

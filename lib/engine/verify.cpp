@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "engine/retry.hpp"
-#include "engine/run_setup.hpp"
+#include "engine/source_probes.hpp"
+#include "engine/table_sync.hpp"
 #include "engine/table_verify.hpp"
 
 namespace gmsync {
