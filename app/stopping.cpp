@@ -1,12 +1,10 @@
 #include "app/stopping.hpp"
 
-#include <algorithm>
 #include <atomic>
 #include <csignal>
-#include <thread>
 
-#include "model/error.hpp"
-#include "model/time.hpp"
+#include "engine/backoff.hpp"
+#include "engine/retry.hpp"
 
 namespace gmsync {
 namespace {
@@ -28,20 +26,18 @@ bool is_stop_asked() {
 
 void repeat_until_stopped(Console& console, const std::function<void()>& work) {
     using namespace std::chrono_literals;
-    constexpr Duration usual_pause = 200ms;
     listen_for_stop();
-    for (Duration pause = usual_pause; !stop_asked;) {
+    for (Backoff backoff(1s, 30s); !stop_asked;) {
+        Duration pause = 200ms;
         try {
             work();
-            pause = usual_pause;
+            backoff.reset();
         } catch (const Error& error) {
-            if (error.fault() != Fault::Transient && error.fault() != Fault::Unreachable &&
-                error.fault() != Fault::Locked)
-                throw;
-            pause = std::clamp<Duration>(2 * pause, 1s, 30s);
-            console.warn(fmt::format("{}; trying again in {}", error.what(), describe(pause)));
+            if (!may_pass(error) && error.fault() != Fault::Locked) throw;
+            pause = backoff.next();
+            console.warn(retry_notice(error, pause));
         }
-        for (Duration slept{0}; slept < pause && !stop_asked; slept += 50ms) std::this_thread::sleep_for(50ms);
+        pause_unless_stopped(pause, is_stop_asked);
     }
 }
 

@@ -1,7 +1,6 @@
 #include "engine/follow.hpp"
 
-#include <thread>
-
+#include "engine/backoff.hpp"
 #include "engine/clocks.hpp"
 #include "engine/follow_session.hpp"
 #include "engine/run_setup.hpp"
@@ -23,7 +22,7 @@ std::vector<std::string> tables_to_follow(const SyncRequest& request, const Conn
 }
 
 void keep_following(const FollowScene& scene, std::span<FollowRecord> records) {
-    Duration pause{0};
+    Backoff backoff(500ms, 30s);
     for (bool has_begun = false; !scene.ports.should_stop();) {
         std::optional<FollowSession> session;
         try {
@@ -32,11 +31,11 @@ void keep_following(const FollowScene& scene, std::span<FollowRecord> records) {
             session->run();
         } catch (const Error& error) {
             if (!has_begun && error.fault() != Fault::Transient) throw;
-            pause = session && session->has_followed() ? 500ms : std::clamp<Duration>(2 * pause, 500ms, 30s);
-            scene.ports.on_warning(fmt::format("{}; trying again in {}", error.what(), describe(pause)));
+            if (session && session->has_followed()) backoff.reset();
+            const Duration pause = backoff.next();
+            scene.ports.on_warning(retry_notice(error, pause));
             session.reset();
-            for (const auto end = Ticker::now() + pause; Ticker::now() < end && !scene.ports.should_stop();)
-                std::this_thread::sleep_for(50ms);
+            pause_unless_stopped(pause, scene.ports.should_stop);
         }
     }
 }

@@ -336,7 +336,7 @@ void FollowSession::guarded(Member& member, const std::function<void()>& work) {
     try {
         work();
     } catch (const Error& error) {
-        if (error.fault() == Fault::Transient || error.fault() == Fault::Unreachable) throw;
+        if (may_pass(error)) throw;
         FollowRecord& record = member.record;
         member.is_joined = false;
         if (error.fault() == Fault::Absent) {

@@ -9,6 +9,10 @@
 
 namespace gmsync {
 
+inline bool may_pass(const Error& error) {
+    return error.fault() == Fault::Transient || error.fault() == Fault::Unreachable;
+}
+
 /// The pauses between attempts; there is one attempt more than these.
 using RetryPauses = std::array<std::chrono::milliseconds, 2>;
 inline constexpr RetryPauses usual_retry_pauses{std::chrono::milliseconds(500), std::chrono::milliseconds(2000)};
@@ -21,8 +25,7 @@ auto with_retries(const RetryPauses& pauses, const Attempt& attempt) {
         try {
             return attempt(previous ? &*previous : nullptr);
         } catch (const Error& error) {
-            const bool may_pass = error.fault() == Fault::Transient || error.fault() == Fault::Unreachable;
-            if (!may_pass || turn == pauses.size()) throw;
+            if (!may_pass(error) || turn == pauses.size()) throw;
             previous = error;
         }
         std::this_thread::sleep_for(pauses.at(turn));
