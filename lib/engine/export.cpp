@@ -5,6 +5,7 @@
 #include "engine/clocks.hpp"
 #include "engine/retry.hpp"
 #include "engine/table_feed.hpp"
+#include "engine/table_guard.hpp"
 #include "policy/datasets.hpp"
 #include "policy/export_position.hpp"
 
@@ -104,21 +105,18 @@ std::vector<TableExport> export_tables(const ExportRequest& request, Warehouse& 
     claim_destination(books, sink.address(), request.lock_wait);
     Exporter exporter(request, warehouse, books, sink);
     std::vector<TableExport> results;
-    std::optional<Error> outage;
+    TableGuard guard;
     for (const TableState& state : tables) {
-        TableExport& result = results.emplace_back(TableExport{.table = state.layout.table, .error = outage});
+        TableExport& result = results.emplace_back(TableExport{.table = state.layout.table});
         const auto started = Ticker::now();
-        try {
-            if (state.checkpoint.loading) {
-                result = {result.table, RunStatus::Skipped};
-                result.warnings.push_back({WarningCode::Export, unfinished_load().what()});
-            } else if (!outage) {
+        if (state.checkpoint.loading) {
+            result.status = RunStatus::Skipped;
+            result.warnings.push_back({WarningCode::Export, unfinished_load().what()});
+        } else {
+            result.error = guard.attempt([&] {
                 with_retries(usual_retry_pauses,
                              [&](const Error*) { exporter.export_table(state.layout, result = {state.layout.table}); });
-            }
-        } catch (const Error& error) {
-            result.error = error;
-            if (error.fault() == Fault::Unreachable) outage = error;
+            });
         }
         if (result.error) result.status = RunStatus::Failed;
         result.seconds = seconds_since(started);

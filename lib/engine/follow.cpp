@@ -70,7 +70,7 @@ std::vector<TableResult> follow(const SyncRequest& request, const FollowPorts& p
     std::vector<TableResult> totals;
     for (FollowRecord& record : records) {
         record.total.seconds = seconds_since(started);
-        const bool is_known = setup.is_bound && (record.chosen.in_source || record.chosen.in_warehouse);
+        const bool is_known = setup.is_bound && record.chosen.exists();
         totals.push_back(is_known ? std::move(record.total) : TableResult{record.total.table, RunStatus::Skipped});
     }
     return totals;

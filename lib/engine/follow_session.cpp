@@ -208,7 +208,7 @@ void FollowSession::between_transactions(bool is_idle) {
     const auto is_due = [&](const Member& member) {
         return !member.is_resting && std::max(member.next_comparison, next_pin_) <= now &&
                (member.table.position() == nullptr
-                    ? member.record.chosen.in_source || member.record.chosen.in_warehouse
+                    ? member.record.chosen.exists()
                     : member.is_joined && is_current && member.table.is_comparison_due(clock_.now()));
     };
     const auto due = std::ranges::min_element(

@@ -64,7 +64,7 @@ Holding read_holding(const ChosenTable& chosen, Source& source, const AuditScope
         table.archive = record->state;
         table.gaps = record->gaps;
     }
-    if (!chosen.in_source && !chosen.in_warehouse) {
+    if (!chosen.exists()) {
         table.status = RunStatus::Skipped;
         return table;
     }
@@ -84,7 +84,7 @@ Holding read_holding(const ChosenTable& chosen, Source& source, const AuditScope
 SiteRetention audit_retention(const AuditRequest& request, Source& source, Warehouse* warehouse) {
     const AuditScope scope(request, source, warehouse);
     const std::vector<ChosenTable> chosen = scope.choose(request.selection);
-    if (std::ranges::none_of(chosen, [](const ChosenTable& table) { return table.in_source || table.in_warehouse; })) {
+    if (std::ranges::none_of(chosen, &ChosenTable::exists)) {
         throw Error(Fault::Failed,
                     "{} has none of the chosen tables; check the database's name and the account's grants",
                     source.address());

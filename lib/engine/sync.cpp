@@ -6,6 +6,7 @@
 #include "engine/clocks.hpp"
 #include "engine/run_setup.hpp"
 #include "engine/source_probes.hpp"
+#include "engine/table_guard.hpp"
 
 namespace gmsync {
 namespace {
@@ -39,21 +40,15 @@ public:
 
 private:
     void work(const Connections& connections) {
-        // A server that stayed away through one table's retries is not waited for again for each of the others.
-        std::optional<Error> outage;
+        TableGuard guard;
         for (std::size_t index = next_++; index < setup_.chosen.size(); index = next_++) {
             const auto started = Ticker::now();
-            TableResult& result = results_[index];
-            result.table = setup_.chosen[index].spec.name;
-            try {
-                if (outage && (setup_.chosen[index].in_source || setup_.chosen[index].in_warehouse))
-                    throw Error(*outage);
-                result = sync_one(setup_.chosen[index], connections);
-            } catch (const Error& error) {
-                result.fail(error);
-                if (error.fault() == Fault::Unreachable) outage = error;
-            } catch (const std::exception& error) {
-                result.fail(Error(Fault::Failed, "{}", error.what()));
+            const ChosenTable& table = setup_.chosen[index];
+            TableResult& result = results_[index] = {.table = table.spec.name};
+            if (!table.exists()) {
+                result.status = RunStatus::Skipped;
+            } else if (const auto error = guard.attempt([&] { result = sync_one(table, connections); })) {
+                result.fail(*error);
             }
             result.seconds = seconds_since(started);
             // Only a run that committed has a mode, and it has recorded itself.
@@ -62,7 +57,6 @@ private:
     }
 
     TableResult sync_one(const ChosenTable& table, const Connections& connections) {
-        if (!table.in_source && !table.in_warehouse) return {.table = table.spec.name, .status = RunStatus::Skipped};
         if (!table.in_source && !setup_.is_bound) throw absent_from_source(table.spec.name);
         if (!table.in_source) require_still_there(*connections.source, table.spec.name);
         const Workspace workspace{setup_.zone, request_.budget.shared_by(jobs_), throttle_, ports_.progress};

@@ -1,20 +1,21 @@
 #include "engine/upkeep.hpp"
 
 #include "engine/retry.hpp"
+#include "engine/table_guard.hpp"
 
 namespace gmsync {
 
 std::vector<UpkeepResult> UpkeepJob::for_each_table(
     const std::function<void(const TableState&, UpkeepResult&)>& work) const {
     std::vector<UpkeepResult> results;
+    TableGuard guard;
     for (const TableState& state : choose_held_tables(selection, warehouse.tables())) {
         UpkeepResult& result = results.emplace_back();
-        try {
+        const auto error = guard.attempt([&] {
             with_retries(usual_retry_pauses,
                          [&](const Error*) { work(state, result = {.table = state.layout.table}); });
-        } catch (const Error& error) {
-            result = {.table = state.layout.table, .status = RunStatus::Failed, .error = error};
-        }
+        });
+        if (error) result = {.table = state.layout.table, .status = RunStatus::Failed, .error = error};
     }
     return results;
 }

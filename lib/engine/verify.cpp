@@ -4,6 +4,7 @@
 
 #include "engine/retry.hpp"
 #include "engine/source_probes.hpp"
+#include "engine/table_guard.hpp"
 #include "engine/table_sync.hpp"
 #include "engine/table_verify.hpp"
 
@@ -20,10 +21,6 @@ public:
         : request_(request), source_(source), warehouse_(warehouse), workspace_(workspace) {}
 
     void run(const ChosenTable& table, Verification& result) const {
-        if (!table.in_source && !table.in_warehouse) {
-            result.verdict = Verdict::Skipped;
-            return;
-        }
         if (!table.in_source) require_still_there(source_, table.spec.name);
         VerifiedTable found = look(table.spec);
         result = std::move(found.verification);
@@ -68,16 +65,14 @@ std::vector<Verification> verify(const VerifyRequest& request, Source& source, W
     const Workspace workspace{scope.zone(), request.budget, throttle, progress};
     const Verifier verifier(request, source, warehouse, workspace);
     std::vector<Verification> results;
-    std::optional<Error> outage;
+    TableGuard guard;
     for (const ChosenTable& table : scope.choose(request.audit.selection)) {
         Verification& result = results.emplace_back(Verification{.table = table.spec.name});
-        try {
-            if (outage && table.in_source) throw Error(*outage);
-            verifier.run(table, result);
-        } catch (const Error& error) {
+        if (!table.exists()) {
+            result.verdict = Verdict::Skipped;
+        } else if (const auto error = guard.attempt([&] { verifier.run(table, result); })) {
             result.error = error;
             if (result.verdict != Verdict::Damaged) result.verdict = Verdict::Failed;
-            if (error.fault() == Fault::Unreachable) outage = error;
         }
     }
     return results;

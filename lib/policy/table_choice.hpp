@@ -21,6 +21,9 @@ struct ChosenTable {
     TableSpec spec;  ///< named as the source names it; if inferred, still to be filled from the table's columns
     bool in_source = false;
     bool in_warehouse = false;
+
+    /// If not, only a descriptor names it, and it is skipped.
+    [[nodiscard]] bool exists() const { return in_source || in_warehouse; }
 };
 
 /// High priority first, then by name. Throws Fault::Usage for a name that nobody knows.

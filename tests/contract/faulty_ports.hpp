@@ -82,7 +82,7 @@ private:
 };
 
 /// Its clock is fixed, so that runs can be compared; its address too, so that two databases can play one site.
-class FaultySource final : public Faulty<Source> {
+class FaultySource : public Faulty<Source> {
 public:
     FaultySource(std::unique_ptr<Source> inner, Steps& steps, SourceClock clock)
         : Faulty(std::move(inner), steps), clock_(clock) {}

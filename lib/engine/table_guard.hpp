@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+
+#include "model/error.hpp"
+
+namespace gmsync {
+
+/// Keeps one table's failure from stopping the rest of a job. A server that stayed away through one table's retries is
+/// not waited for again for each of the others.
+class TableGuard {
+public:
+    /// Does `work`, unless there is an outage. Returns why it failed.
+    template <typename Work>
+    [[nodiscard]] std::optional<Error> attempt(const Work& work) {
+        if (outage_) return outage_;
+        try {
+            work();
+            return std::nullopt;
+        } catch (const Error& error) {
+            if (error.fault() == Fault::Unreachable) outage_ = error;
+            return error;
+        } catch (const std::exception& surprise) {
+            return Error(Fault::Failed, "{}; gmsync did not expect this, so if it recurs, report it as a bug",
+                         surprise.what());
+        }
+    }
+
+    [[nodiscard]] const std::optional<Error>& outage() const { return outage_; }
+
+private:
+    std::optional<Error> outage_;
+};
+
+}  // namespace gmsync
