@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/retry.hpp"
+#include "engine/source_probes.hpp"
 #include "policy/floor.hpp"
 #include "policy/retention_cause.hpp"
 #include "policy/retention_risk.hpp"
@@ -69,7 +70,7 @@ Holding read_holding(const ChosenTable& chosen, Source& source, const AuditScope
         return table;
     }
     try {
-        if (!chosen.in_source) throw absent_from_source(chosen.spec.name);
+        if (!chosen.in_source) require_still_there(source, chosen.spec.name);
         return with_retries(usual_retry_pauses, [&](const Error*) { return measured(table, source, scope); });
     } catch (const Error& error) {
         if (error.fault() == Fault::Unreachable) throw;

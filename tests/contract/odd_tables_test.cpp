@@ -1,5 +1,6 @@
 #include "contract/adapters.hpp"
 #include "contract/faulty_ports.hpp"
+#include "engine/retention.hpp"
 #include "engine/sync.hpp"
 #include "engine/verify.hpp"
 #include "support/sqlite_database.hpp"
@@ -42,6 +43,27 @@ public:
         return FaultySource::open(table);
     }
 };
+
+/// Its first list lacks `job`, as MySQL's does while ALTER TABLE swaps in its copy.
+class SwappingSource final : public FaultySource {
+public:
+    using FaultySource::FaultySource;
+
+    std::vector<std::string> tables() override {
+        return std::exchange(is_swapping_, false) ? std::vector<std::string>{"task"} : FaultySource::tables();
+    }
+
+private:
+    bool is_swapping_ = true;
+};
+
+TEST_CASE_METHOD(TwoTables, "the audits look again for a table that is being swapped") {
+    CHECK(verify({request}, *source<SwappingSource>(), *warehouse(), {}).at(0).verdict == Verdict::Ok);
+
+    const Holding job = audit_retention(request, *source<SwappingSource>(), warehouse().get()).tables.at(0).holding;
+    CHECK(job.status == RunStatus::Ok);
+    CHECK(job.range.rows == 1);
+}
 
 TEST_CASE_METHOD(TwoTables, "a failure that nobody foresaw stops the verification of one table only") {
     const std::vector<Verification> found = verify({request}, *source<SurprisingSource>(), *warehouse(), {});
