@@ -23,7 +23,6 @@ public:
     /// `deliver`, so that one has to return only when the page is safe.
     std::int64_t catch_up(const std::function<void(const EventPage&)>& deliver,
                           const std::function<void(const std::string&)>& warn);
-    [[nodiscard]] const std::string& table() const { return table_; }
     [[nodiscard]] std::int64_t position() const { return position_; }
 
 private:

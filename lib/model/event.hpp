@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/run_result.hpp"
 #include "model/version.hpp"
 
 namespace gmsync {
@@ -51,6 +52,16 @@ enum class ReaderKind {
 constexpr auto names(ReaderKind /*tag*/) {
     return std::array{"consumer", "export", "mirror"};
 }
+
+/// How one table fared in an export to a broker.
+struct TopicDelivery {
+    std::string table;
+    std::string topic;
+    std::int64_t events = 0;
+    std::int64_t offset = 0;  ///< of the last one that has arrived
+    std::vector<Warning> warnings;
+    std::optional<Error> error;
+};
 
 /// How much of a table has been handed to someone.
 struct Bookmark {
