@@ -1,6 +1,7 @@
 #include "engine/first_load.hpp"
 
 #include "engine/read_ahead.hpp"
+#include "policy/paging.hpp"
 
 namespace gmsync {
 namespace {
@@ -12,8 +13,8 @@ struct PrintedRows {
     [[nodiscard]] std::size_t bytes() const { return rows.bytes(); }
 };
 
-}  // namespace
-
+/// Reads on one thread while it writes by the bulk path on this one. If the source may have more after this page,
+/// it returns the key of the last row.
 std::optional<std::vector<std::string>> load_rows(const SourceRows& source, const std::optional<Page>& page,
                                                   const Layout& layout, Survey& survey, ChangeWriter& writer,
                                                   const Workspace& workspace) {
@@ -37,6 +38,35 @@ std::optional<std::vector<std::string>> load_rows(const SourceRows& source, cons
     }
     survey.require_unique_keys(source);
     return page && survey.rows() == page->rows ? std::optional(last_key) : std::nullopt;
+}
+
+}  // namespace
+
+bool is_first_load(const TableRun& run) {
+    if (!run.last) return true;
+    // After its own first page, a run with --full is still loading.
+    const bool must_compare = run.options.repair || (run.options.full && run.commit.result->mode != Mode::First);
+    return run.loading() != nullptr && !must_compare && run.options.effect == Effect::Write &&
+           can_resume(*run.last, run.evolution, run.snapshot->schema(), run.roles, run.source_address);
+}
+
+void load_first(TableRun& run, ChangeWriter& writer) {
+    // Whatever changes while the pages are loaded is for the next run, which takes up from when the first began.
+    const Instant began = run.loading() != nullptr ? run.loading()->began : run.clock.now;
+    const auto page = run.options.effect == Effect::Write
+                          ? next_page(run.snapshot->schema(), run.roles, run.loading(), run.workspace.budget.pages)
+                          : std::nullopt;
+    Survey survey(run.evolution.layout, run.roles, run.workspace, run.workspace.zone.wall(began));
+    const auto last_key = load_rows(run.rows, page, run.evolution.layout, survey, writer, run.workspace);
+    run.record(Mode::First, survey);
+
+    Checkpoint& checkpoint = run.state().checkpoint;
+    checkpoint.compared_at = began;
+    if (last_key) checkpoint.loading = Loading{began, page->index->order, *last_key};
+    if (!run.last) return;
+    for (auto& [id, mark] : checkpoint.marks) mark = std::max(mark, run.last->checkpoint.marks.at(id));
+    checkpoint.newest = std::max(checkpoint.newest, run.last->checkpoint.newest);
+    run.state().average_row_bytes = run.last->average_row_bytes;
 }
 
 }  // namespace gmsync

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "engine/change_writer.hpp"
-#include "engine/survey.hpp"
+#include "engine/table_run.hpp"
 
 namespace gmsync {
 
-/// Reads on one thread while it writes by the bulk path on this one. If the source may have more after this page,
-/// it returns the key of the last row.
-std::optional<std::vector<std::string>> load_rows(const SourceRows& source, const std::optional<Page>& page,
-                                                  const Layout& layout, Survey& survey, ChangeWriter& writer,
-                                                  const Workspace& workspace);
+/// Whether the table is new, or its unfinished load can go on where it stopped.
+bool is_first_load(const TableRun& run);
+
+/// Loads the table, or its next page, without comparing.
+void load_first(TableRun& run, ChangeWriter& writer);
 
 }  // namespace gmsync

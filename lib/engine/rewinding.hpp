@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/table_sync.hpp"
+#include "engine/table_options.hpp"
+#include "engine/workspace.hpp"
 #include "ports/change_log.hpp"
 
 namespace gmsync {
