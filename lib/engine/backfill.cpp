@@ -3,15 +3,14 @@
 #include <algorithm>
 
 #include "engine/addresses.hpp"
+#include "engine/backup_comparison.hpp"
 #include "engine/binding.hpp"
 #include "engine/clocks.hpp"
-#include "engine/counter.hpp"
-#include "engine/row_spool.hpp"
 #include "engine/seals.hpp"
 #include "engine/source_probes.hpp"
-#include "engine/survey.hpp"
 #include "model/text.hpp"
 #include "policy/backfilling.hpp"
+#include "policy/roles.hpp"
 
 namespace gmsync {
 namespace {
@@ -39,17 +38,6 @@ Instant time_of_backup(Source& backup, std::span<const TableState> held, const Z
     return newest;
 }
 
-/// The layout as if its live columns were those of these that it has.
-Layout reading_only(Layout layout, std::span<const SourceColumn* const> columns) {
-    std::vector<ColumnId> ids;
-    for (const SourceColumn* column : columns) {
-        if (const auto id = layout.find(column->name)) ids.push_back(*id);
-    }
-    for (Column& column : layout.columns) column.state = ColumnState::Dropped;
-    for (const ColumnId id : ids) layout.columns[id].state = ColumnState::Live;
-    return layout;
-}
-
 class TableBackfill {
 public:
     TableBackfill(Load& load, const Workspace& workspace, Instant taken_at, UpkeepResult& result)
@@ -58,49 +46,26 @@ public:
           result_(result),
           commit_{.state = load.state().value()},
           state_(commit_.state),
-          backup_{taken_at},
-          sightings_(workspace.budget.chunk_bytes),
-          actions_(workspace.budget.chunk_bytes / 4),
-          spool_(workspace.budget.spool_memory_bytes, UINT64_MAX) {}
+          comparison_(state_, taken_at, workspace) {}
 
     /// `source` is null if it has lost the whole table.
     void compare(Snapshot& backup, Snapshot* source, const TableSpec& spec, const NameRules& rules) {
         const Roles roles = own_roles(spec, backup.schema());
         reshape_keeping_seals(load_, with_columns_of_backup(state_.layout, roles.columns, rules), state_);
-        const SourceRows backup_rows(backup, reading_only(state_.layout, roles.columns), workspace_,
-                                     backup.schema().estimated_rows);
-        backup_.columns = backup_rows.columns();
-        std::optional<SourceRows> source_rows;
-        if (source != nullptr) {
-            source_rows.emplace(*source, reading_only(state_.layout, own_roles(spec, source->schema()).columns),
-                                workspace_, state_.live_rows);
-        }
-        const Recipe recipe =
-            shared_recipe(state_, backup_.columns, source_rows ? source_rows->columns() : backup_.columns);
-        if (recipe.content.empty())
-            throw Error(Fault::Failed,
-                        "it shares no column with the backup's table; check that the backup is this site's");
-
-        if (source_rows) sight_source(*source_rows, recipe);
-        sight_backup(backup_rows, recipe);
-        sight_archive(recipe);
-        const Column* created = recipe.age_is_created ? &state_.layout.columns[*recipe.age] : nullptr;
-        if (created == nullptr) return decide(Identity::Key);
-        const bool converted = created->declared != backup.schema().find(created->source_name)->declared;
-        decide(converted ? Identity::KeyAndConvertedBirth : Identity::KeyAndBirth);
+        found_ = comparison_.compare(backup, source, load_, spec);
+        result_.read = found_.read;
     }
 
     void write(Effect effect) {
         Progress progress{state_.layout.table, "backfilling", 0, result_.read};
-        std::size_t batch = 0;
-        spool_.replay([&](RowBatch&& rows) {
-            write_rows(rows, actions_.take(batch++));
+        comparison_.for_each_batch([&](const RowBatch& rows, std::span<const BackupComparison::Find> finds) {
+            write_rows(rows, finds);
             progress.rows += static_cast<std::int64_t>(rows.rows());
             workspace_.report(progress);
         });
         const bool changed = result_.counts.rows + result_.updated > 0;
         state_.seq += changed ? 1 : 0;
-        if (std::ranges::count(state_.backups, backup_) == 0) state_.backups.push_back(backup_);
+        if (std::ranges::count(state_.backups, found_.backup) == 0) state_.backups.push_back(found_.backup);
         close_gaps();
         warn(changed);
         if (changed) commit_.upkeep = {Upkeep::Backfill, time_now(state_), result_.counts};
@@ -108,107 +73,31 @@ public:
     }
 
 private:
-    /// A row of a batch of the backup, and the backfilled row that it is, if any.
-    struct Action {
-        std::size_t row;
-        Address held;
-    };
-    static constexpr unsigned batch_shift = 32;
-
-    void sight(const Sighting& sighting) { sightings_.add(partition_of(sighting.print.key), sighting); }
-
-    void sight_source(const SourceRows& source, const Recipe& recipe) {
-        Printer printer(recipe, source.columns(), workspace_.zone);
-        source.read({}, "reading the source", [&](RowBatch&& rows) {
-            for (const Print& print : printer.print_all(rows)) sight({print, Side::Source});
-        });
-    }
-
-    void sight_backup(const SourceRows& backup, const Recipe& recipe) {
-        Printer printer(recipe, backup.columns(), workspace_.zone);
-        const WallTime taken_at = workspace_.zone.wall(backup_.taken_at);
-        Survey survey(state_.layout, Roles(), workspace_, taken_at);
-        std::uint64_t batch = 0;
-        backup.read({}, "reading the backup", [&](RowBatch&& rows) {
-            const std::vector<Print> prints = printer.print_all(rows);
-            survey.add(rows, prints);
-            for (const Print& print : prints) {
-                if (print.born <= taken_at) newest_ = std::max(newest_, print.born);
-            }
-            for (std::size_t row = 0; row < prints.size(); ++row)
-                sight({prints[row], Side::Backup, {}, batch << batch_shift | row});
-            spool_.add(std::move(rows));
-            ++batch;
-        });
-        result_.read = survey.rows();
-        if (survey.rows() > 0) floor_ = survey.floor();
-    }
-
-    void sight_archive(const Recipe& recipe) {
-        Printer printer(recipe, state_.layout.all_columns(), workspace_.zone);
-        // A stored key still knows a row whose values were masked.
-        const bool stored_prints_serve =
-            recipe == Recipe::of(state_.layout) || (!recipe.key.empty() && recipe.age == state_.layout.age);
-        Counter counter(workspace_.progress,
-                        {state_.layout.table, "reading the archive", 0, state_.live_rows + state_.gone.count});
-        load_.scan_stored({}, [&](StoredRow&& row) {
-            ++counter;
-            const bool is_backfilled = row.loss && row.loss->reason == name_of(GoneReason::Backfill);
-            sight({stored_prints_serve ? row.held.print : printer.print(row.values),
-                   is_backfilled ? Side::Backfilled
-                   : row.loss    ? Side::Gone
-                                 : Side::Live,
-                   row.address()});
-        });
-    }
-
-    void decide(Identity identity) {
-        const auto act = [&](const Sighting& row, const Sighting* known) {
-            if (known != nullptr && known->side != Side::Backfilled) return;
-            if (known == nullptr && row.print.birth() && row.print.born < state_.layout.horizon) {
-                ++pruned_;
-                return;
-            }
-            actions_.add(row.ordinal >> batch_shift,
-                         {static_cast<std::uint32_t>(row.ordinal), known != nullptr ? known->address : Address()});
-        };
-        for (std::size_t partition = 0; partition < key_partitions; ++partition) {
-            std::vector<Sighting> all = sightings_.take(partition);
-            std::ranges::sort(all, {}, [](const Sighting& s) { return std::tuple(s.print.key, s.side, s.address.id); });
-            for (auto first = all.begin(), last = first; first != all.end(); first = last) {
-                last =
-                    std::find_if(first, all.end(), [&](const Sighting& s) { return s.print.key != first->print.key; });
-                match_sightings({first, last}, identity, act);
-            }
-        }
-    }
-
-    void write_rows(const RowBatch& batch, std::vector<Action> actions) {
-        std::ranges::sort(actions, {}, &Action::row);
+    void write_rows(const RowBatch& batch, std::span<const BackupComparison::Find> finds) {
         std::vector<Address> addresses;
-        for (const Action& action : actions) {
-            if (action.held.id != 0) addresses.push_back(action.held);
+        for (const BackupComparison::Find& find : finds) {
+            if (find.held.id != 0) addresses.push_back(find.held);
         }
         std::vector<StoredRow> held = fetch_rows(load_, std::exchange(addresses, {}));
         if (!std::exchange(ids_checked_, true)) state_.last_row_id = load_.last_taken_id(state_.last_row_id);
 
         Printer printer(state_.layout, workspace_.zone);
         std::vector<StoredRow> rows;
-        for (const Action& action : actions) {
-            Values values = as_values(batch, action.row, backup_.columns, state_.layout.columns.size());
+        for (const BackupComparison::Find& find : finds) {
+            Values values = as_values(batch, find.row, found_.backup.columns, state_.layout.columns.size());
             StoredRow row;
-            if (action.held.id == 0) {
+            if (find.held.id == 0) {
                 row = {{++state_.last_row_id},
                        0,
-                       Loss{backup_.taken_at, std::string(name_of(GoneReason::Backfill))},
+                       Loss{found_.backup.taken_at, std::string(name_of(GoneReason::Backfill))},
                        std::move(values)};
                 ++result_.counts.rows;
             } else {
-                const StoredRow* old = find_row(held, action.held.id);
+                const StoredRow* old = find_row(held, find.held.id);
                 row = *old;
-                if (!merge_from_backup(row, values, backup_, state_)) continue;
+                if (!merge_from_backup(row, values, found_.backup, state_)) continue;
                 state_.gone -= seal_of_gone({old, 1});
-                addresses.push_back(action.held);
+                addresses.push_back(find.held);
                 ++result_.updated;
             }
             row.seq = state_.seq + 1;
@@ -222,10 +111,10 @@ private:
     }
 
     void close_gaps() {
-        if (!floor_) return;
-        state_.note_floor(*floor_);
-        const Instant start = workspace_.zone.instant(*floor_);
-        const Instant end = workspace_.zone.instant(std::max(newest_, *floor_));
+        if (!found_.floor) return;
+        state_.note_floor(*found_.floor);
+        const Instant start = workspace_.zone.instant(*found_.floor);
+        const Instant end = workspace_.zone.instant(std::max(found_.newest, *found_.floor));
         const std::vector<Gap> gaps = load_.gaps();
         result_.gaps_closed = std::ranges::count_if(gaps, [&](const Gap& gap) {
             return gaps_outside({&gap, 1}, start, end).empty();
@@ -235,10 +124,11 @@ private:
 
     void warn(bool changed) {
         result_.warnings = load_.warnings();
-        if (pruned_ > 0) {
+        if (found_.pruned > 0) {
             result_.warnings.push_back(
-                {WarningCode::Backfill, fmt::format("left out {} from before {}, to which the archive was pruned",
-                                                    count_of(pruned_, "row"), format_time(*state_.layout.horizon))});
+                {WarningCode::Backfill,
+                 fmt::format("left out {} from before {}, to which the archive was pruned",
+                             count_of(found_.pruned, "row"), format_time(*state_.layout.horizon))});
         }
         if (changed && state_.erasures > 0) {
             result_.warnings.push_back(
@@ -252,13 +142,8 @@ private:
     UpkeepResult& result_;
     Commit commit_;
     TableState& state_;
-    Backup backup_;
-    Partitions<Sighting> sightings_;
-    Partitions<Action> actions_;  ///< by batch
-    RowSpool spool_;
-    std::optional<WallTime> floor_;
-    WallTime newest_;
-    std::int64_t pruned_ = 0;
+    BackupComparison comparison_;
+    BackupComparison::Totals found_;
     bool ids_checked_ = false;
 };
 

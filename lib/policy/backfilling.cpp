@@ -22,6 +22,16 @@ Layout with_columns_of_backup(Layout layout, std::span<const SourceColumn* const
     return layout;
 }
 
+Layout reading_only(Layout layout, std::span<const SourceColumn* const> columns) {
+    std::vector<ColumnId> ids;
+    for (const SourceColumn* column : columns) {
+        if (const auto id = layout.find(column->name)) ids.push_back(*id);
+    }
+    for (Column& column : layout.columns) column.state = ColumnState::Dropped;
+    for (const ColumnId id : ids) layout.columns[id].state = ColumnState::Live;
+    return layout;
+}
+
 Recipe shared_recipe(const TableState& state, std::span<const ColumnId> backup, std::span<const ColumnId> source) {
     const auto is_missing = [&](ColumnId id) {
         return !has_column(backup, id) || !has_column(source, id) ||
@@ -33,6 +43,18 @@ Recipe shared_recipe(const TableState& state, std::span<const ColumnId> backup, 
     if (recipe.age && !(has_column(backup, *recipe.age) && has_column(source, *recipe.age))) recipe.age.reset();
     recipe.age_is_created = recipe.age_is_created && recipe.age;
     return recipe;
+}
+
+Identity backup_identity(const Layout& layout, const Recipe& recipe, const Schema& backup) {
+    if (!recipe.age_is_created) return Identity::Key;
+    const Column& created = layout.columns[*recipe.age];
+    const bool converted = created.declared != backup.find(created.source_name)->declared;
+    return converted ? Identity::KeyAndConvertedBirth : Identity::KeyAndBirth;
+}
+
+Side side_of(const StoredRow& row) {
+    if (!row.loss) return Side::Live;
+    return row.loss->reason == name_of(GoneReason::Backfill) ? Side::Backfilled : Side::Gone;
 }
 
 void match_sightings(std::span<const Sighting> group, Identity identity,

@@ -12,11 +12,19 @@ namespace gmsync {
 /// With the backup's columns that it lacks, as dropped ones.
 Layout with_columns_of_backup(Layout layout, std::span<const SourceColumn* const> columns, const NameRules& rules);
 
+/// The layout as if its live columns were those of these that it has.
+Layout reading_only(Layout layout, std::span<const SourceColumn* const> columns);
+
 /// How to tell which row is which, from the columns that the source, the archive and all its backups share.
 Recipe shared_recipe(const TableState& state, std::span<const ColumnId> backup, std::span<const ColumnId> source);
 
+/// Of rows that are printed by `recipe`, given the backup's own types.
+Identity backup_identity(const Layout& layout, const Recipe& recipe, const Schema& backup);
+
 /// Of rows under one key, in the order in which they are taken to be a row of the backup.
 enum class Side : std::uint8_t { Live, Source, Gone, Backfilled, Backup };
+
+Side side_of(const StoredRow& row);
 
 struct Sighting {
     Print print;
