@@ -17,10 +17,6 @@ constexpr std::size_t gathering_bytes = std::size_t{64} << 20U;
 constexpr auto probe_period = 5s;
 /// In a long backlog the quiet tables commit this often all the same, which keeps cron from taking them over.
 constexpr auto longest_probe = 60s;
-constexpr Duration longest_rest = 5min;
-/// A table that fails for longer no longer keeps the source from freeing its log.
-constexpr auto longest_hold = 1h;
-constexpr Duration first_patience = 2s;
 constexpr std::string_view waiting_for_transactions = "waiting for transactions that are open on the source to end";
 
 std::optional<Error> why_lost(ChangeLog& log, const LogPosition& position) {
@@ -37,7 +33,7 @@ std::optional<Error> why_lost(ChangeLog& log, const LogPosition& position) {
 }  // namespace
 
 FollowSession::FollowSession(const FollowScene& scene, std::span<FollowRecord> records)
-    : scene_(scene), log_(scene.ports.log), pin_patience_(first_patience) {
+    : scene_(scene), log_(scene.ports.log) {
     for (const FollowRecord& record : records) await_claim(record.chosen.spec.name);
     const std::vector<TableState> held = scene.warehouse.tables();
     const std::vector<TableSpec> descriptors = scene.ports.descriptors();
@@ -46,7 +42,7 @@ FollowSession::FollowSession(const FollowScene& scene, std::span<FollowRecord> r
         const TableState* state = find_held(held, record.chosen.spec.name);
         members_.push_back({record,
                             {scene, record.chosen, state != nullptr ? std::optional(*state) : std::nullopt},
-                            record.resting_until > Ticker::now()});
+                            !record.has_rested()});
     }
     hold_log();
     clock_ = RunningClock(scene.source.clock().now);
@@ -72,7 +68,7 @@ void FollowSession::hold_log() const {
     const auto began = Ticker::now();
     bool has_told = false;
     const bool holds = log_.hold([&] {
-        if (Ticker::now() - began > first_patience && !std::exchange(has_told, true))
+        if (Ticker::now() - began > PinPatience::first && !std::exchange(has_told, true))
             scene_.ports.on_warning(std::string(waiting_for_transactions));
         return !scene_.ports.should_stop();
     });
@@ -184,11 +180,23 @@ void FollowSession::between_transactions(bool is_idle) {
         (waiting_bytes_ > 0 && now - committed_at_ >= (is_current ? 1 : 20) * gathering_time))
         commit_waiting_rows();
 
-    const auto has_rested = [&](const Member& member) {
-        return member.is_resting && member.record.resting_until <= now;
-    };
+    const auto has_rested = [](const Member& member) { return member.is_resting && member.record.has_rested(); };
     is_outdated_ = is_outdated_ || (is_current && std::ranges::any_of(members_, has_rested));
 
+    probe_log();
+    if (now >= next_coverage_check_) check_coverage();
+    if (Member* due = next_to_compare(is_current)) {
+        commit_waiting_rows();
+        commit(*due);
+        compare(*due, due->is_joined ? std::optional(reached_.position) : std::nullopt);
+        join_tables();
+    } else if (!std::exchange(is_announced_, true)) {
+        scene_.ports.on_following(
+            std::ranges::count_if(members_, [](const Member& member) { return member.table.position() != nullptr; }));
+    }
+}
+
+void FollowSession::probe_log() {
     const bool has_reached_probe = probe_ && log_.covers(reached_.position, probe_->position);
     if (has_reached_probe || (probe_ && clock_.age() >= longest_probe)) {
         if (has_reached_probe) reached_.time = std::max(reached_.time, probe_->time);
@@ -203,25 +211,21 @@ void FollowSession::between_transactions(bool is_idle) {
         clock_ = RunningClock(scene_.source.clock().now);
         probe_ = LogMoment{log_.position(), clock_.reading()};
     }
-    if (now >= next_coverage_check_) check_coverage();
-    // In a backlog a comparison would have too much to undo, but a table that has no place need not wait for one.
+}
+
+FollowSession::Member* FollowSession::next_to_compare(bool is_current) {
+    const auto now = Ticker::now();
     const auto is_due = [&](const Member& member) {
-        return !member.is_resting && std::max(member.next_comparison, next_pin_) <= now &&
-               (member.table.position() == nullptr
-                    ? member.record.chosen.exists()
-                    : member.is_joined && is_current && member.table.is_comparison_due(clock_.now()));
+        if (member.is_resting || now < std::max(member.next_comparison, pin_patience_.next_try())) return false;
+        // In a backlog a comparison would have too much to undo, but a table that has no place need not wait for one.
+        if (member.table.position() == nullptr) return member.record.chosen.exists();
+        return member.is_joined && is_current && member.table.is_comparison_due(clock_.now());
     };
-    const auto due = std::ranges::min_element(
-        members_, {}, [&](const Member& member) { return std::pair(!is_due(member), member.next_comparison); });
-    if (is_due(*due)) {
-        commit_waiting_rows();
-        commit(*due);
-        compare(*due, due->is_joined ? std::optional(reached_.position) : std::nullopt);
-        join_tables();
-    } else if (!std::exchange(is_announced_, true)) {
-        scene_.ports.on_following(
-            std::ranges::count_if(members_, [](const Member& member) { return member.table.position() != nullptr; }));
+    Member* first = nullptr;
+    for (Member& member : members_) {
+        if (is_due(member) && (first == nullptr || member.next_comparison < first->next_comparison)) first = &member;
     }
+    return first;
 }
 
 void FollowSession::commit_waiting_rows() {
@@ -236,8 +240,7 @@ void FollowSession::release_log() {
     LogPosition oldest = reached_.position;
     for (const Member& member : members_) {
         const LogPosition* position = member.table.position();
-        const auto& failing_since = member.record.failing_since;
-        const bool is_given_up = member.is_resting && failing_since && Ticker::now() - *failing_since > longest_hold;
+        const bool is_given_up = member.is_resting && member.record.has_long_been_failing();
         if (position != nullptr && !is_given_up && log_.covers(oldest, *position)) oldest = *position;
     }
     stream_->release(oldest);
@@ -271,13 +274,13 @@ std::optional<Pin> FollowSession::pin(Member& member) {
         std::optional<Ticker::time_point> waits_since;
         pinned = member.table.pin([&] {
             if (!waits_since) waits_since = Ticker::now();
-            return Ticker::now() - *waits_since < pin_patience_ && !scene_.ports.should_stop();
+            return Ticker::now() - *waits_since < pin_patience_.wait() && !scene_.ports.should_stop();
         });
-        if (!pinned && pin_patience_ == first_patience && !scene_.ports.should_stop())
+        if (pinned) return pin_patience_.succeeded();
+        if (pin_patience_.wait() == PinPatience::first && !scene_.ports.should_stop())
             scene_.ports.on_warning(
                 fmt::format("{}: its comparison is {}", member.table.name(), waiting_for_transactions));
-        next_pin_ = Ticker::now() + (pinned ? 0s : pin_patience_);
-        pin_patience_ = pinned ? first_patience : std::min<Duration>(2 * pin_patience_, longest_rest);
+        pin_patience_.gave_up();
     });
     if (!pinned) {
         if (!member.record.chosen.in_source) member.next_comparison = Ticker::now() + 60s;
@@ -342,25 +345,31 @@ void FollowSession::guarded(Member& member, const std::function<void()>& work) {
         if (error.fault() == Fault::Absent) {
             record.chosen.in_source = false;
             member.table.lose_position();
-            if (!record.chosen.in_warehouse) return;
+            if (record.chosen.in_warehouse)
+                report_failure(record, absent_from_source(member.table.name(), Fault::Absent));
         } else {
-            member.is_resting = true;
-            if (!record.failing_since) record.failing_since = Ticker::now();
-            record.rest = std::clamp<Duration>(2 * record.rest, 5s, longest_rest);
-            record.resting_until = Ticker::now() + record.rest;
-            // If the stream went back for this table's sake, the others need not wait for it to return.
-            const auto waits = [](const Member& other) {
-                return !other.is_resting && !other.is_joined && other.table.position() != nullptr;
-            };
-            is_outdated_ = std::ranges::any_of(members_, waits);
+            rest(member);
+            if (error.fault() != Fault::Locked || record.rests.is_at_longest()) report_failure(record, error);
         }
-        if (error.fault() == Fault::Locked && record.rest < longest_rest) return;
-        TableResult result{.table = member.table.name()};
-        result.fail(error.fault() == Fault::Absent ? absent_from_source(result.table, Fault::Absent) : error);
-        record.total.fail(*result.error);
-        if (error.fault() != Fault::Locked) record_failed_run(scene_.warehouse, result, clock_.now());
-        scene_.ports.on_result(result);
     }
+}
+
+void FollowSession::rest(Member& member) {
+    member.is_resting = true;
+    member.record.rest();
+    // If the stream went back for this table's sake, the others need not wait for it to return.
+    const auto waits = [](const Member& other) {
+        return !other.is_resting && !other.is_joined && other.table.position() != nullptr;
+    };
+    is_outdated_ = is_outdated_ || std::ranges::any_of(members_, waits);
+}
+
+void FollowSession::report_failure(FollowRecord& record, const Error& error) {
+    TableResult result{.table = record.chosen.spec.name};
+    result.fail(error);
+    record.total.fail(error);
+    if (error.fault() != Fault::Locked) record_failed_run(scene_.warehouse, result, clock_.now());
+    scene_.ports.on_result(result);
 }
 
 }  // namespace gmsync

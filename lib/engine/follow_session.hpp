@@ -3,30 +3,14 @@
 #include <set>
 
 #include "engine/clocks.hpp"
+#include "engine/follow_record.hpp"
 #include "engine/followed_table.hpp"
+#include "engine/pin_patience.hpp"
 
 namespace gmsync {
 
 /// Ends a long step from within; its transaction is undone, and the next start takes it up again.
 struct Stopped : std::exception {};
-
-/// What is known of a table from one session to the next.
-struct FollowRecord {
-    ChosenTable chosen;
-    TableResult total;
-    Ticker::time_point resting_until;  ///< after a failure
-    Duration rest{0};
-    std::optional<Ticker::time_point> failing_since;
-    /// Why the log could not be read on from its place, although it could be opened there.
-    std::optional<Error> dead_end;
-
-    void recover() {
-        rest = {};
-        failing_since.reset();
-        total.status = RunStatus::Ok;
-        total.error.reset();
-    }
-};
 
 /// Follows over one connection to the log. All that it holds in memory can be had again from the warehouse, so after
 /// an outage it is simply replaced.
@@ -58,6 +42,9 @@ private:
     void take(const LogCommit& commit);
     void join_tables();
     void between_transactions(bool is_idle);
+    void probe_log();
+    /// Null if no table is to be compared now.
+    Member* next_to_compare(bool is_current);
     void commit(Member& member);
     void commit_waiting_rows();
     void release_log();
@@ -65,6 +52,8 @@ private:
     std::optional<Pin> pin(Member& member);
     void compare(Member& member, const std::optional<LogPosition>& from);
     void guarded(Member& member, const std::function<void()>& work);
+    void rest(Member& member);
+    void report_failure(FollowRecord& record, const Error& error);
 
     const FollowScene& scene_;
     ChangeLog& log_;
@@ -78,9 +67,7 @@ private:
     std::optional<LogMoment> probe_;
     RunningClock clock_;
     Ticker::time_point next_coverage_check_;
-    /// A snapshot can be pinned only once the source's open transactions have ended, and meanwhile all tables wait.
-    Duration pin_patience_;
-    Ticker::time_point next_pin_;
+    PinPatience pin_patience_;
     std::set<std::string> advice_given_;
     bool is_announced_ = false;
     bool is_outdated_ = false;

@@ -1,5 +1,6 @@
 #include "engine/followed_table.hpp"
 
+#include "engine/change_writer.hpp"
 #include "engine/log_apply.hpp"
 #include "engine/rewinding.hpp"
 #include "engine/source_probes.hpp"
