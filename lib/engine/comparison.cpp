@@ -11,7 +11,8 @@ namespace {
 constexpr std::uint64_t rows_per_stretch = 1U << 17U;
 
 Error changed_meanwhile() {
-    return {Fault::Transient, "the source gave other rows when it was read a second time"};
+    return {Fault::Transient,
+            "the source gave other rows when it was read a second time; if that recurs, sync it when it is quiet"};
 }
 
 }  // namespace

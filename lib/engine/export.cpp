@@ -28,6 +28,12 @@ void claim_destination(Warehouse& warehouse, const std::string& address, Duratio
     throw Error(Fault::Locked, "another export to {} is still running; try again later, or raise --lock-wait", address);
 }
 
+Instant first_sync_of(TableReader& table) {
+    const std::vector<SchemaVersion> schemas = table.schemas();
+    if (!schemas.empty()) return schemas.front().since;
+    throw Error(Fault::Failed, "its rows in _gm_schemas are missing; restore the warehouse from a backup");
+}
+
 class Exporter {
 public:
     Exporter(const ExportRequest& request, Warehouse& warehouse, Warehouse& books, Sink& sink)
@@ -42,7 +48,7 @@ public:
         books_.prepare_export(listed, request_.lock_wait);
         const auto table = warehouse_.read(listed.table);
         const TableState& state = table->state().value();
-        const Instant first_synced = table->schemas().at(0).since;
+        const Instant first_synced = first_sync_of(*table);
         const Bookmark bookmark{ReaderKind::Mirror, sink_.address(), listed.table, state.seq};
         const std::optional<std::int64_t> sent = saved_position(books_, bookmark);
 

@@ -146,7 +146,8 @@ std::optional<Pin> FollowedTable::pin(const KeepWaiting& keep_waiting) {
 
 TableResult FollowedTable::compare(Pin pin) {
     return compare_through([&](const std::optional<TableState>& stored) {
-        if (!pin.snapshot.open) throw Error(Fault::Transient, "the comparison of {} was cut short", name());
+        if (!pin.snapshot.open)
+            throw Error(Fault::Transient, "the comparison of {} was cut short, and needs a new snapshot", name());
         const Instant now = scene_.source.clock().now;
         std::unique_ptr<Snapshot> snapshot = std::exchange(pin.snapshot.open, nullptr)(name());
         if (!snapshot) throw CannotRewind();

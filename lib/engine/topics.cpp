@@ -19,8 +19,10 @@ TopicReader::TopicReader(Warehouse& warehouse, std::string table, std::optional<
 
 void TopicReader::require_position_in(const Topic& topic, const std::function<void(const std::string&)>& warn) {
     if (position_ > topic.last) {
-        throw Error(Fault::Usage, "the last event of {} is {}, so there is no offset {} to go on from", table_,
-                    topic.last, position_ + 1);
+        throw Error(Fault::Usage,
+                    "the last event of {} is {}, so there is no offset {} to go on from; give an earlier --from, or "
+                    "for an export --restart",
+                    table_, topic.last, position_ + 1);
     }
     const bool is_news = std::exchange(compaction_seen_, topic.compacted_to) != topic.compacted_to;
     if (is_news && position_ >= topic.first && position_ < topic.compacted_to) {

@@ -37,7 +37,8 @@ ColumnValue typed_value(const Layout& layout, ColumnId id, const std::string& te
     const ColumnType type = column.type;
     if (text == typed_null) return {id, text};
     if ((type.is_exact_number() || type.is_floating()) && !parse_number<double>(text)) {
-        throw Error(Fault::Usage, "the column '{}' holds numbers, and '{}' is not one", column.name, text);
+        throw Error(Fault::Usage, "the column '{}' holds numbers, and '{}' is not one; give a number, or NULL",
+                    column.name, text);
     }
     if (type.kind == ValueKind::Float)
         return {id, format_double(static_cast<float>(parse_number<double>(text).value()))};

@@ -57,7 +57,8 @@ Error unknown_table(const std::string& name, const Candidates& candidates) {
     for (const auto& entry : candidates) known.push_back(entry.first);
     const auto suggestion = nearest(name, known);
     return {Fault::Usage, "there is no table '{}'{}", name,
-            suggestion ? fmt::format("; the nearest name is '{}'", *suggestion) : ""};
+            suggestion ? fmt::format("; the nearest name is '{}'", *suggestion)
+                       : "; `gmsync inspect` lists the source's tables"};
 }
 
 }  // namespace
