@@ -5,6 +5,7 @@
 
 #include "engine/claims.hpp"
 #include "engine/rewinding.hpp"
+#include "engine/table_guard.hpp"
 
 namespace gmsync {
 namespace {
@@ -340,17 +341,24 @@ void FollowSession::guarded(Member& member, const std::function<void()>& work) {
         work();
     } catch (const Error& error) {
         if (may_pass(error)) throw;
-        FollowRecord& record = member.record;
-        member.is_joined = false;
-        if (error.fault() == Fault::Absent) {
-            record.chosen.in_source = false;
-            member.table.lose_position();
-            if (record.chosen.in_warehouse)
-                report_failure(record, absent_from_source(member.table.name(), Fault::Absent));
-        } else {
-            rest(member);
-            if (error.fault() != Fault::Locked || record.rests.is_at_longest()) report_failure(record, error);
-        }
+        fail(member, error);
+    } catch (const Stopped&) {
+        throw;
+    } catch (const std::exception& surprise) {
+        fail(member, unforeseen(surprise));
+    }
+}
+
+void FollowSession::fail(Member& member, const Error& error) {
+    FollowRecord& record = member.record;
+    member.is_joined = false;
+    if (error.fault() == Fault::Absent) {
+        record.chosen.in_source = false;
+        member.table.lose_position();
+        if (record.chosen.in_warehouse) report_failure(record, absent_from_source(member.table.name(), Fault::Absent));
+    } else {
+        rest(member);
+        if (error.fault() != Fault::Locked || record.rests.is_at_longest()) report_failure(record, error);
     }
 }
 

@@ -52,6 +52,7 @@ private:
     std::optional<Pin> pin(Member& member);
     void compare(Member& member, const std::optional<LogPosition>& from);
     void guarded(Member& member, const std::function<void()>& work);
+    void fail(Member& member, const Error& error);
     void rest(Member& member);
     void report_failure(FollowRecord& record, const Error& error);
 

@@ -6,6 +6,10 @@
 
 namespace gmsync {
 
+inline Error unforeseen(const std::exception& surprise) {
+    return {Fault::Failed, "{}; gmsync did not expect this, so if it recurs, report it as a bug", surprise.what()};
+}
+
 /// Keeps one table's failure from stopping the rest of a job. A server that stayed away through one table's retries is
 /// not waited for again for each of the others.
 class TableGuard {
@@ -21,8 +25,7 @@ public:
             if (error.fault() == Fault::Unreachable) outage_ = error;
             return error;
         } catch (const std::exception& surprise) {
-            return Error(Fault::Failed, "{}; gmsync did not expect this, so if it recurs, report it as a bug",
-                         surprise.what());
+            return unforeseen(surprise);
         }
     }
 

@@ -1,11 +1,12 @@
 #include "contract/adapters.hpp"
 #include "contract/faulty_ports.hpp"
+#include "engine/follow.hpp"
 #include "engine/retention.hpp"
 #include "engine/sync.hpp"
 #include "engine/verify.hpp"
 #include "support/sqlite_database.hpp"
 
-// What the audits make of a table that misbehaves.
+// What the jobs make of a table that misbehaves.
 namespace gmsync::contract {
 namespace {
 
@@ -71,6 +72,40 @@ TEST_CASE_METHOD(TwoTables, "a failure that nobody foresaw stops the verificatio
     CHECK(found[0].verdict == Verdict::Failed);
     CHECK_THAT(found[0].error.value().what(), Catch::StartsWith("a driver's surprise; "));
     CHECK(found[1].verdict == Verdict::Ok);
+}
+
+class SilentLog final : public ChangeLog {
+public:
+    void require_usable() override {}
+    LogPosition position() override { return "start"; }
+    [[nodiscard]] Duration settling_time() const override { return {}; }
+    [[nodiscard]] bool covers(const LogPosition&, const LogPosition&) const override { return true; }
+    std::unique_ptr<LogStream> read(const LogPosition&, std::vector<WatchedTable>) override {
+        return std::make_unique<Stream>();
+    }
+
+private:
+    struct Stream final : LogStream {
+        std::optional<LogEntry> next(Duration) override { return std::nullopt; }
+        void watch(std::size_t, WatchedTable) override {}
+    };
+};
+
+TEST_CASE_METHOD(TwoTables, "a failure that nobody foresaw does not end follow") {
+    SilentLog log;
+    std::optional<std::size_t> followed;
+    const FollowPorts ports{
+        .sync = {.source = [&] { return source<SurprisingSource>(); }, .warehouse = [&] { return warehouse(); }},
+        .log = log,
+        .descriptors = [&] { return request.descriptors; },
+        .should_stop = [&] { return followed.has_value(); },
+        .on_result = [](const TableResult&) {},
+        .on_warning = [](const std::string& warning) { FAIL(warning); },
+        .on_following = [&](std::size_t tables) { followed = tables; }};
+    const std::vector<TableResult> totals = follow({.descriptors = request.descriptors}, ports);
+    CHECK(followed == 1U);
+    CHECK_THAT(totals.at(0).error.value().what(), Catch::StartsWith("a driver's surprise; "));
+    CHECK(totals.at(1).status == RunStatus::Ok);
 }
 
 }  // namespace
