@@ -7,6 +7,7 @@
 #include "engine/source_probes.hpp"
 #include "model/text.hpp"
 #include "policy/changes.hpp"
+#include "policy/floor.hpp"
 #include "policy/read_plan.hpp"
 
 namespace gmsync {

@@ -6,6 +6,7 @@
 #include "engine/claims.hpp"
 #include "engine/rewinding.hpp"
 #include "engine/table_guard.hpp"
+#include "engine/table_sync.hpp"
 
 namespace gmsync {
 namespace {

@@ -4,6 +4,7 @@
 #include "engine/log_apply.hpp"
 #include "engine/rewinding.hpp"
 #include "engine/source_probes.hpp"
+#include "engine/table_sync.hpp"
 #include "policy/read_plan.hpp"
 
 namespace gmsync {

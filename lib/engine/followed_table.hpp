@@ -2,6 +2,7 @@
 
 #include "engine/follow.hpp"
 #include "engine/log_queue.hpp"
+#include "engine/workspace.hpp"
 
 namespace gmsync {
 

@@ -2,7 +2,7 @@
 
 #include "engine/partitions.hpp"
 #include "engine/seals.hpp"
-#include "model/text.hpp"
+#include "policy/fingerprint.hpp"
 #include "policy/seal.hpp"
 #include "policy/versions.hpp"
 

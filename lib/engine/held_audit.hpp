@@ -1,8 +1,7 @@
 #pragma once
 
-#include "engine/source_rows.hpp"
+#include "engine/workspace.hpp"
 #include "model/verification.hpp"
-#include "policy/fingerprint.hpp"
 #include "ports/warehouse.hpp"
 
 namespace gmsync {

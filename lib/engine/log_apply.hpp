@@ -2,8 +2,8 @@
 
 #include "engine/change_writer.hpp"
 #include "engine/log_completion.hpp"
-#include "engine/source_rows.hpp"
 #include "policy/fingerprint.hpp"
+#include "policy/widening.hpp"
 
 namespace gmsync {
 

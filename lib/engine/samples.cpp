@@ -1,9 +1,9 @@
 #include "engine/samples.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include "model/text.hpp"
+#include "policy/fingerprint.hpp"
 
 namespace gmsync {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/held_audit.hpp"
+#include "engine/source_rows.hpp"
 
 namespace gmsync {
 

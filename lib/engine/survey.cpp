@@ -4,6 +4,7 @@
 #include <set>
 
 #include "model/text.hpp"
+#include "policy/floor.hpp"
 #include "policy/read_plan.hpp"
 
 namespace gmsync {

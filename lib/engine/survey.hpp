@@ -5,7 +5,6 @@
 
 #include "engine/partitions.hpp"
 #include "engine/source_rows.hpp"
-#include "policy/floor.hpp"
 #include "policy/roles.hpp"
 
 namespace gmsync {

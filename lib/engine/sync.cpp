@@ -7,6 +7,7 @@
 #include "engine/run_setup.hpp"
 #include "engine/source_probes.hpp"
 #include "engine/table_guard.hpp"
+#include "engine/table_sync.hpp"
 
 namespace gmsync {
 namespace {

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "engine/budget.hpp"
 #include "engine/retry.hpp"
-#include "engine/table_sync.hpp"
+#include "engine/table_options.hpp"
+#include "model/observer.hpp"
 #include "model/typed_time.hpp"
 #include "policy/table_choice.hpp"
+#include "ports/warehouse.hpp"
 
 namespace gmsync {
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "engine/source_rows.hpp"
+#include "engine/workspace.hpp"
 #include "model/verification.hpp"
+#include "ports/source.hpp"
 #include "ports/warehouse.hpp"
 
 namespace gmsync {
