@@ -155,7 +155,7 @@ public:
     }
 
     [[nodiscard]] std::string name_for(const std::string& table) const override {
-        const std::string name = plain_name(table, "_");
+        std::string name = plain_name(table, "_");
         if (!name.starts_with('_')) return name;
         return "t" + name + (name == table ? "_" + short_hash(table) : "");
     }
