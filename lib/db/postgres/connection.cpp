@@ -198,6 +198,7 @@ Error Connection::error(std::string_view state, const std::string& cause) {
     if (std::ranges::count(in_the_way, state) > 0) return failure(Fault::Blocked, "");
     if (state == "55P03") return failure(Fault::Locked, "; another session is using the table, so try again later");
     if (state == "42501") return failure(Fault::Failed, "; the account needs to create and own tables in that schema");
+    if (state == "42P01") return failure(Fault::Failed, "; if it was dropped, restore it from a backup");
     if (state == "25006") return failure(Fault::Failed, "; the warehouse has to be writable");
     return failure(Fault::Failed, state == "53100" ? "; make room on the server's disk" : general);
 }

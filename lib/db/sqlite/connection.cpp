@@ -108,7 +108,10 @@ Error Connection::error(int code, std::string_view cause) const {
     const int system_code = sqlite3_system_errno(handle_);
     const std::string detail = system_code == 0 ? "" : " (" + std::generic_category().message(system_code) + ")";
     switch (code) {
-    case SQLITE_BUSY: return failure(Fault::Locked, "; another program is writing to it, so try again later");
+    case SQLITE_BUSY:
+        // Only a warehouse is held by other runs.
+        return failure(sqlite3_db_readonly(handle_, "main") == 1 ? Fault::Transient : Fault::Locked,
+                       "; another program is writing to it, so try again later");
     case SQLITE_FULL:
     case SQLITE_IOERR: return failure(Fault::Failed, detail + "; check that its disk, and TMPDIR's, has room");
     case SQLITE_CANTOPEN: return failure(Fault::Failed, detail + "; check the path, and this user's rights to it");
