@@ -142,5 +142,6 @@ TEST_CASE_METHOD(AccountSite, "`retire` refuses a condition that it cannot use, 
     CHECK_THAT(refusal(retire + Strings{"--where", "balanse = 1"}), Contains("balanse") && Contains("account_zip"));
     CHECK_THAT(refusal(retire + Strings{"--where", "id = 111;"}), Contains("stray ';'"));
     CHECK_THAT(refusal(retire + Strings{"--where", "id = 111) OR (id = 222"}), Contains("stray ')'"));
+    CHECK_THAT(refusal(retire + Strings{"--where", "id = 111 -- it's\n) OR (id = 222 -- it's"}), Contains("comment"));
     CHECK(everything() == before);
 }

@@ -34,9 +34,13 @@ std::string condition_of(const Database& database, const Layout& layout, const V
 void require_one_expression(const std::string& text) {
     char quote = 0;
     int depth = 0;
-    for (const char c : text) {
+    for (std::string_view rest = text; !rest.empty(); rest.remove_prefix(1)) {
+        const char c = rest.front();
         if (c == '\'' || c == '"' || c == '`') quote = quote == 0 ? c : quote == c ? '\0' : quote;
         if (quote != 0) continue;
+        // A quote in a comment would hide what follows from this check.
+        if (rest.starts_with("--") || rest.starts_with("/*") || (c == '#' && !rest.starts_with("#>")))
+            throw Error(Fault::Usage, "--where takes one SQL condition, and has a comment; remove it");
         depth += c == '(' ? 1 : c == ')' ? -1 : 0;
         if (c == ';' || depth < 0)
             throw Error(Fault::Usage, "--where takes one SQL condition, and has a stray '{}'; remove it, or quote it",
@@ -81,7 +85,7 @@ std::int64_t retire_versions(const Database& database, const Layout& layout, con
                              CommitStamp stamp) {
     const auto retire_where = [&](const std::string& condition) {
         return database.link.execute(
-            fmt::format("UPDATE {} SET dp = 'HISTORY', dt = '{}', _gm_seq = {} WHERE dp = 'ACTIVE' AND ({}\n)",
+            fmt::format("UPDATE {} SET dp = 'HISTORY', dt = '{}', _gm_seq = {} WHERE dp = 'ACTIVE' AND ({})",
                         database.dialect.table(layout.zip_name()), format_date(database.zone.wall(stamp.time)),
                         stamp.seq, condition));
     };
