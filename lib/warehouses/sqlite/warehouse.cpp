@@ -64,16 +64,8 @@ public:
 
     void create() override {
         if (!exists()) create_private_file(endpoint_.path);
-        // A write-ahead log lets analysts read during a sync. Switching to it does not wait for other connections.
-        for (int tries = 100;; --tries) {
-            try {
-                execute("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL");
-                return;
-            } catch (const Error& error) {
-                if (error.fault() != Fault::Locked || tries == 0) throw;
-            }
-            std::this_thread::sleep_for(50ms);
-        }
+        execute("PRAGMA page_size = 16384");
+        use_write_ahead_log();
     }
 
     bool has_object(const std::string& name) override {
@@ -84,6 +76,7 @@ public:
     bool begin_write(const std::string& /*lock*/, Duration wait) override {
         connection().wait_for_locks(wait);
         try {
+            use_write_ahead_log();
             execute("BEGIN IMMEDIATE");
         } catch (const Error& error) {
             if (error.fault() != Fault::Locked) throw;
@@ -122,10 +115,27 @@ public:
                     endpoint_.path.string());
     }
 
-    bool claim(const std::string& name) override { return claims_.take(name); }
+    bool claim(const std::string& name) override {
+        use_write_ahead_log();
+        return claims_.take(name);
+    }
     bool is_claimed(const std::string& name) override { return claims_.is_taken_by_another(name); }
 
 private:
+    /// It lets analysts, and an export, read while a run writes. A file that was restored from a dump has none yet.
+    void use_write_ahead_log() {
+        // Switching to it does not wait for other connections.
+        for (int tries = 100; !has_write_ahead_log_; --tries) {
+            try {
+                execute("PRAGMA journal_mode = WAL");
+                has_write_ahead_log_ = true;
+            } catch (const Error& error) {
+                if (error.fault() != Fault::Locked || tries == 0) throw;
+                std::this_thread::sleep_for(50ms);
+            }
+        }
+    }
+
     Connection& connection() {
         if (!connection_) {
             auto opened = std::make_unique<Connection>(endpoint_.path, Access::ReadWrite, trace_);
@@ -141,6 +151,7 @@ private:
     SqlTrace trace_;
     Claims claims_{endpoint_.path};
     std::unique_ptr<Connection> connection_;
+    bool has_write_ahead_log_ = false;
 };
 
 }  // namespace
