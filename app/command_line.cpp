@@ -56,6 +56,12 @@ void collect_flags(const Command& command, std::vector<const Option*>& options) 
     for (const Command& child : command.subcommands) collect_flags(child, options);
 }
 
+std::vector<Option> options_of(const Command& command, const Command& root) {
+    std::vector<Option> options = root.options;
+    if (&command != &root) options.insert(options.end(), command.options.begin(), command.options.end());
+    return options;
+}
+
 /// Moves the names of the subcommands to the front, so that any option may stand before them. Returns the last.
 const Command* hoist_commands(const Command& root, Words& words) {
     std::vector<const Option*> options;
@@ -77,25 +83,49 @@ const Command* hoist_commands(const Command& root, Words& words) {
     return command;
 }
 
+/// As other programs take them.
+void accept_synonyms(Words& words) {
+    if (words.empty()) return;
+    if (words.front() == "version" || words.front() == "-V") words.front() = "--version";
+    if (words.front() == "help") words.front() = "--help";
+}
+
+/// The parser would take the next flag for a value that was left out, and write a file called `--json`.
+void require_values(const Words& words, const Command& command, const Command& root) {
+    for (const Option& option : options_of(command, root)) {
+        if (option.value_name.empty()) continue;
+        int times = 0;
+        for (auto word = words.begin(); word < words.end(); ++word) {
+            if (*word != option.flag && !word->starts_with(option.flag + "=")) continue;
+            if (*word == option.flag && (word + 1 == words.end() || word[1].starts_with("--") || word[1] == "-q"))
+                throw Error(Fault::Usage, "{0} needs a value; give {0} {1}", option.flag, option.value_name);
+            if (++times > 1 && !std::holds_alternative<Words*>(option.target))
+                throw Error(Fault::Usage, "{} is given twice; give it once", option.flag);
+        }
+    }
+}
+
 Error unexpected(const std::string& word, const Command& command, const Command& root) {
     const bool is_flag = word.starts_with('-');
-    Words known;
-    for (const Command& child : command.subcommands) {
-        if (!is_flag) known.push_back(child.name);
+    // It is not shown: it may be a password, or a value that is to be erased.
+    if (!is_flag && command.subcommands.empty()) {
+        return {Fault::Usage,
+                "`{}` takes only options, and got another word; name a table with --table, and put a value that has "
+                "spaces in quotes",
+                command.name};
     }
-    for (const Command* owner : {&command, &root}) {
-        for (const Option& option : owner->options) {
-            if (is_flag) known.push_back(option.flag.substr(option.flag.find("--")));
-        }
+    Words known;
+    if (is_flag) {
+        for (const Option& option : options_of(command, root))
+            known.push_back(option.flag.substr(option.flag.find("--")));
+    } else {
+        for (const Command& child : command.subcommands) known.push_back(child.name);
     }
     // What follows these may be a password.
     const std::string shown = word.substr(0, word.find_first_of("=:"));
-    const auto suggestion = nearest(shown, known);
-    return {Fault::Usage, "unknown {} '{}'; {}see --help",
-            is_flag         ? "option"
-            : known.empty() ? "argument"
-                            : "command",
-            shown, suggestion ? fmt::format("the nearest is '{}', or ", *suggestion) : ""};
+    const auto suggestion = likely_meant(shown, known);
+    return {Fault::Usage, "unknown {} '{}'; {}see --help", is_flag ? "option" : "command", shown,
+            suggestion ? fmt::format("the nearest is '{}', or ", *suggestion) : ""};
 }
 
 }  // namespace
@@ -109,7 +139,9 @@ const Command* parse_command_line(const Command& root, int count, const char* co
     build(app, root, root);
 
     Words words(arguments + 1, arguments + count);
+    accept_synonyms(words);
     const Command* command = hoist_commands(root, words);
+    if (std::ranges::count(words, "--help") == 0) require_values(words, *command, root);
     std::ranges::reverse(words);
     try {
         app.parse(words);

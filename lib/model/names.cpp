@@ -27,6 +27,13 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
     return row.back();
 }
 
+std::size_t slips_between(std::string_view word, std::string_view candidate) {
+    const std::string typed = fold_case(utf8_prefix(word, 256));
+    const std::string meant = fold_case(candidate);
+    // A name that was only cut short is nearer than its length suggests.
+    return std::min(edit_distance(typed, meant), meant.starts_with(typed) ? 2 : SIZE_MAX);
+}
+
 }  // namespace
 
 bool same_name(std::string_view left, std::string_view right) {
@@ -54,17 +61,14 @@ bool matches_pattern(std::string_view pattern, std::string_view name) {
 }
 
 std::optional<std::string> nearest(std::string_view word, std::span<const std::string> candidates) {
-    const std::string folded = fold_case(utf8_prefix(word, 256));
-    std::optional<std::string> best;
-    std::size_t fewest = 0;
-    for (const std::string& candidate : candidates) {
-        const std::string other = fold_case(candidate);
-        // A name that was only cut short is nearer than its length suggests.
-        const std::size_t edits = std::min(edit_distance(folded, other), other.starts_with(folded) ? 2 : SIZE_MAX);
-        if (best && edits >= fewest) continue;
-        best = candidate;
-        fewest = edits;
-    }
+    if (candidates.empty()) return std::nullopt;
+    return *std::ranges::min_element(candidates, {},
+                                     [&](const std::string& name) { return slips_between(word, name); });
+}
+
+std::optional<std::string> likely_meant(std::string_view word, std::span<const std::string> candidates) {
+    auto best = nearest(word, candidates);
+    if (best && slips_between(word, *best) > std::max<std::size_t>(2, word.size() / 3)) best.reset();
     return best;
 }
 

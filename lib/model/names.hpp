@@ -13,6 +13,8 @@ bool same_name(std::string_view left, std::string_view right);
 bool matches_pattern(std::string_view pattern, std::string_view name);
 /// The candidate that takes the fewest edits; none only if there are no candidates.
 std::optional<std::string> nearest(std::string_view word, std::span<const std::string> candidates);
+/// The nearest candidate, if a slip of the fingers would explain the word.
+std::optional<std::string> likely_meant(std::string_view word, std::span<const std::string> candidates);
 
 /// Eight hex digits that stand for a text.
 std::string short_hash(std::string_view text);

@@ -34,6 +34,12 @@ TEST_CASE_METHOD(RunningSite, "wrong usage is exit 2 and names what was wrong") 
     expect_refusal({"--lock-wait", "soon"}, 2, {"soon"});
     expect_refusal({"--timezone", "Mars/Olympus"}, 2, {"Mars/Olympus"});
     expect_refusal({"--config", "absent.json"}, 2, {"absent.json"});
+    expect_refusal({"--table", "--full"}, 2, {"--table needs a value"});
+    expect_refusal({"--jobs", "1", "--jobs=2"}, 2, {"--jobs is given twice"});
+    expect_refusal({reader_password}, 2, {"name a table with --table"});
+    CHECK_THAT(gmsync({"sync", "--dryrun"}).err, Contains("the nearest is '--dry-run'"));
+    CHECK_THAT(gmsync({"export", "--dry-run"}).err, !Contains("nearest"));
+    CHECK(gmsync({"help", "zipper", "log"}).out == gmsync({"zipper", "log", "--help"}).out);
 }
 
 TEST_CASE_METHOD(RunningSite, "an unknown table stops the whole run, with the nearest name") {
