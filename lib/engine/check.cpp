@@ -8,16 +8,19 @@ std::vector<UpkeepResult> check_archive(const UpkeepJob& job) {
         const auto table = job.warehouse.read(listed.layout.table);
         const TableState& state = table->state().value();
         if (job.progress) job.progress({state.layout.table, "checking"});
-        const auto check = [&](Seal recorded, Seal actual, std::string_view noun) {
-            if (const auto breach = describe_breach(recorded, actual, noun)) result.damage.push_back(*breach);
+        const auto check = [&](Damage code, Seal recorded, Seal actual, std::string_view noun) {
+            if (const auto breach = describe_breach(recorded, actual, noun)) result.damage.push_back({code, *breach});
             return actual.count;
         };
-        if (state.layout.is_history()) result.counts.rows = check(state.gone, measure_gone_rows(*table), "gone row");
+        if (state.layout.is_history())
+            result.counts.rows = check(Damage::GoneRowsAltered, state.gone, measure_gone_rows(*table), "gone row");
         if (state.layout.zipper != ZipperState::None)
-            result.counts.versions = check(state.closed, measure_closed_versions(*table), "closed version");
+            result.counts.versions =
+                check(Damage::ClosedVersionsAltered, state.closed, measure_closed_versions(*table), "closed version");
         Seal events;
         table->scan_events(state.topic.first, state.topic.last, [&](Event&&) { ++events.count; });
-        result.counts.events = check({state.topic.last - state.topic.first + 1}, events, "event");
+        result.counts.events =
+            check(Damage::EventsAltered, {state.topic.last - state.topic.first + 1}, events, "event");
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/run_result.hpp"
 #include "model/time.hpp"
+#include "model/verification.hpp"
 
 namespace gmsync {
 
@@ -32,16 +33,21 @@ struct OutOfReach {
     std::vector<std::string> sample_keys;  ///< with the value masked
 };
 
+struct Breach {
+    Damage code;
+    std::string message;
+};
+
 /// How one table fared in an `archive` command.
 struct UpkeepResult {
     std::string table;
     RunStatus status = RunStatus::Ok;
     UpkeepCounts counts;
-    std::vector<std::string> damage;  ///< check
-    std::int64_t read = 0;            ///< backfill: rows of the backup
-    std::int64_t updated = 0;         ///< backfill: rows from another backup that this one adds to
-    std::int64_t gaps_closed = 0;     ///< backfill
-    OutOfReach live;                  ///< erase
+    std::vector<Breach> damage;    ///< check
+    std::int64_t read = 0;         ///< backfill: rows of the backup
+    std::int64_t updated = 0;      ///< backfill: rows from another backup that this one adds to
+    std::int64_t gaps_closed = 0;  ///< backfill
+    OutOfReach live;               ///< erase
     std::vector<Warning> warnings;
     std::optional<Error> error;
 };

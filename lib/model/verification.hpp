@@ -23,6 +23,7 @@ enum class Damage {
     MalformedVersion,
     GoneRowsAltered,
     ClosedVersionsAltered,
+    EventsAltered,
 };
 constexpr auto names(Damage /*tag*/) {
     return std::array{"missing",
@@ -34,7 +35,8 @@ constexpr auto names(Damage /*tag*/) {
                       "overlapping_versions",
                       "malformed_version",
                       "gone_rows_altered",
-                      "closed_versions_altered"};
+                      "closed_versions_altered",
+                      "events_altered"};
 }
 
 struct Sample {

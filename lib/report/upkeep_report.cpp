@@ -73,8 +73,8 @@ std::string upkeep_verdict(const UpkeepReport& report) {
                        count_of(total.rows, "row"));
 }
 
-Json damage_json(const std::string& message) {
-    return Json::object({{"message", message}});
+Json damage_json(const Breach& breach) {
+    return Json::object({{"code", breach.code}, {"message", breach.message}});
 }
 
 std::string failures_line(const UpkeepReport& report) {
@@ -97,7 +97,7 @@ std::string upkeep_text(const UpkeepReport& report) {
             if (table.status == RunStatus::Ok) cells.push_back(with_commas(figure.value));
         }
         text.add(std::move(cells));
-        for (const std::string& damage : table.damage) notes += printable(table.table + ": " + damage) + "\n";
+        for (const Breach& breach : table.damage) notes += printable(table.table + ": " + breach.message) + "\n";
         if (table.live.rows == 0) continue;
         notes += printable(
                      fmt::format("{}: the source still has it in {}, in {}{}; change that there, sync, and erase again",

@@ -25,7 +25,8 @@ std::string in_words(Damage damage, const Finding& finding) {
     case Damage::OverlappingVersions: return versions + " overlapping an earlier one";
     case Damage::MalformedVersion: return versions + " whose dp, dt and times disagree";
     case Damage::GoneRowsAltered:
-    case Damage::ClosedVersionsAltered: break;
+    case Damage::ClosedVersionsAltered:
+    case Damage::EventsAltered: break;
     }
     return finding.detail;
 }

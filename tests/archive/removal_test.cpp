@@ -88,7 +88,9 @@ TEST_CASE_METHOD(AgedSite, "the check needs no source, and finds a changed versi
     environment.erase("GMSYNC_SOURCE");
     CHECK(gmsync({"archive", "check", "--quiet"}).out.empty());
     warehouse.run("UPDATE note_zip SET body = 'x' WHERE id = 2; DELETE FROM _gm_events WHERE event_offset = 3");
-    CHECK(each(entry_of(upkeep(*this, {"check"}, 3), "note").at("findings"), "message") ==
+    const json findings = entry_of(upkeep(*this, {"check"}, 3), "note").at("findings");
+    CHECK(each(findings, "code") == Strings{"closed_versions_altered", "events_altered"});
+    CHECK(each(findings, "message") ==
           Strings{"at least one of its 4 closed versions was changed", "it has 7 events, where gmsync left 8"});
 }
 
