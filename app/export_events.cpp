@@ -41,11 +41,9 @@ ExitCode export_events(const Context& context, const ExportFlags& flags, const K
     } else {
         job.send_new_events();
     }
-    std::vector<TopicExport> tables;
-    for (const TopicDelivery& sent : job.take_results())
-        tables.push_back({sent.table, sent.topic, sent.events, sent.offset, sent.warnings, sent.error});
-    if (!flags.follow) tell_problems<TopicExport>(context, tables);
-    const ExitCode outcome = flags.follow ? ExitCode::Done : outcome_of_errors<TopicExport>(tables);
+    const std::vector<TopicDelivery> tables = job.take_results();
+    if (!flags.follow) tell_problems<TopicDelivery>(context, tables);
+    const ExitCode outcome = flags.follow ? ExitCode::Done : outcome_of_errors<TopicDelivery>(tables);
     context.present(
         outcome, [&] { return export_text(endpoint.address(), tables); },
         [&] { return export_json(endpoint.address(), tables); });

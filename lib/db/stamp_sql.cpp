@@ -32,7 +32,6 @@ std::string epoch_is_since(std::string_view sql, WallTime time, const Zone& zone
 }
 
 std::string epoch_is_stamp(std::string_view sql) {
-    constexpr std::int64_t year_9999_in_milliseconds = 253'370'764'800'000;
     return fmt::format("{0} >= {1} AND {0} < {2}", sql, least_epoch_seconds, year_9999_in_milliseconds);
 }
 

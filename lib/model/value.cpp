@@ -161,7 +161,6 @@ std::optional<WallTime> read_stamp(Cell cell, const Zone& zone) {
         return has_four_digit_year(wall) ? std::optional(wall) : std::nullopt;
     }
 
-    constexpr std::int64_t year_9999_in_milliseconds = 253'370'764'800'000;
     const auto epoch = parse_number<std::int64_t>(cell->substr(0, cell->find('.')));
     if (!epoch || *epoch < least_epoch_seconds || *epoch >= year_9999_in_milliseconds) return std::nullopt;
     const std::int64_t milliseconds = *epoch < least_epoch_milliseconds ? *epoch * 1000 : *epoch;

@@ -45,5 +45,7 @@ std::optional<WallTime> read_stamp(Cell cell, const Zone& zone);
 /// Epoch stamps are seconds from the first of these numbers (1973), and milliseconds from the second (1973 again).
 inline constexpr std::int64_t least_epoch_seconds = 100'000'000;
 inline constexpr std::int64_t least_epoch_milliseconds = 100'000'000'000;
+/// From here on a number is no stamp.
+inline constexpr std::int64_t year_9999_in_milliseconds = 253'370'764'800'000;
 
 }  // namespace gmsync

@@ -20,12 +20,10 @@ std::string base64(const std::string& bytes) {
 }  // namespace
 
 std::string cell_text(ColumnType type, std::string_view value, const Zone& zone) {
-    if (type.kind == ValueKind::Binary) return "0x" + to_hex(value);
-    std::string scratch;
     if (const auto number = type.kind == ValueKind::Float ? parse_number<double>(value) : std::nullopt) {
         return fmt::format("{}", static_cast<float>(*number));
     }
-    return std::string(displayed(type, value, zone, scratch));
+    return shown_value(type, value, zone);
 }
 
 Json cell_json(ColumnType type, const std::optional<std::string>& value, const Zone& zone) {

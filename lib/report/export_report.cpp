@@ -7,7 +7,7 @@
 namespace gmsync {
 namespace {
 
-RunStatus status_of(const TopicExport& table) {
+RunStatus status_of(const TopicDelivery& table) {
     return table.error ? RunStatus::Failed : RunStatus::Ok;
 }
 
@@ -17,10 +17,10 @@ const char* mode_of(const Delivery& delivery) {
 
 }  // namespace
 
-std::string export_text(const std::string& destination, std::span<const TopicExport> tables) {
+std::string export_text(const std::string& destination, std::span<const TopicDelivery> tables) {
     TextTable text({{"table"}, {"status"}, {"topic"}, {"events", flush_right}, {"offset", flush_right}});
     std::int64_t total = 0;
-    for (const TopicExport& table : tables) {
+    for (const TopicDelivery& table : tables) {
         text.add({table.table, std::string(name_of(status_of(table))), table.topic, with_commas(table.events),
                   std::to_string(table.offset)});
         total += table.events;
@@ -28,8 +28,8 @@ std::string export_text(const std::string& destination, std::span<const TopicExp
     return fmt::format("{}\nSent {} to {}.\n", text.render(), count_of(total, "event"), destination);
 }
 
-std::string export_json(const std::string& destination, std::span<const TopicExport> tables) {
-    const auto describe_table = [](const TopicExport& table) {
+std::string export_json(const std::string& destination, std::span<const TopicDelivery> tables) {
+    const auto describe_table = [](const TopicDelivery& table) {
         return Json::object({{"table", table.table},
                              {"status", status_of(table)},
                              {"topic", table.topic},
