@@ -16,8 +16,7 @@ TEST_CASE_METHOD(ValueFile, "a value file gives the same values however it was s
          {"13800138000\n李小龙", "13800138000\r李小龙\r", "\uFEFF13800138000\r\n\r\n 李小龙\u3000\r\n",
           "\"13800138000\"\n\"李小龙\"\n", "13800138000,,\n\"李小龙\";\n,,\n",
           // NOLINTNEXTLINE(misc-misleading-bidirectional)
-          "\xE2\x80\xAD"
-          "13800138000\xE2\x80\xAC\n李小龙\t\n"}) {
+          "\u202D13800138000\u202C\n李小龙\t\n"}) {
         CAPTURE(content);
         CHECK(values_in(content) == std::vector<std::string>{"13800138000", "李小龙"});
     }
