@@ -62,6 +62,12 @@ std::vector<Option> options_of(const Command& command, const Command& root) {
     return options;
 }
 
+/// As other programs take them.
+void accept_synonym(std::string& word) {
+    if (word == "version" || word == "-V") word = "--version";
+    if (word == "help") word = "--help";
+}
+
 /// Moves the names of the subcommands to the front, so that any option may stand before them. Returns the last.
 const Command* hoist_commands(const Command& root, Words& words) {
     std::vector<const Option*> options;
@@ -72,6 +78,7 @@ const Command* hoist_commands(const Command& root, Words& words) {
         const auto takes_value = [&](const Option* option) {
             return option->flag == *word && !option->value_name.empty();
         };
+        if (command == &root) accept_synonym(*word);
         const auto child = std::ranges::find(command->subcommands, *word, &Command::name);
         if (child != command->subcommands.end()) {
             command = &*child;
@@ -81,13 +88,6 @@ const Command* hoist_commands(const Command& root, Words& words) {
         }
     }
     return command;
-}
-
-/// As other programs take them.
-void accept_synonyms(Words& words) {
-    if (words.empty()) return;
-    if (words.front() == "version" || words.front() == "-V") words.front() = "--version";
-    if (words.front() == "help") words.front() = "--help";
 }
 
 /// The parser would take the next flag for a value that was left out, and write a file called `--json`.
@@ -139,7 +139,6 @@ const Command* parse_command_line(const Command& root, int count, const char* co
     build(app, root, root);
 
     Words words(arguments + 1, arguments + count);
-    accept_synonyms(words);
     const Command* command = hoist_commands(root, words);
     if (std::ranges::count(words, "--help") == 0) require_values(words, *command, root);
     std::ranges::reverse(words);

@@ -39,7 +39,7 @@ TEST_CASE_METHOD(RunningSite, "wrong usage is exit 2 and names what was wrong") 
     expect_refusal({reader_password}, 2, {"name a table with --table"});
     CHECK_THAT(gmsync({"sync", "--dryrun"}).err, Contains("the nearest is '--dry-run'"));
     CHECK_THAT(gmsync({"export", "--dry-run"}).err, !Contains("nearest"));
-    CHECK(gmsync({"help", "zipper", "log"}).out == gmsync({"zipper", "log", "--help"}).out);
+    CHECK(gmsync({"--quiet", "help", "zipper", "log"}).out == gmsync({"zipper", "log", "--help"}).out);
 }
 
 TEST_CASE_METHOD(RunningSite, "an unknown table stops the whole run, with the nearest name") {
