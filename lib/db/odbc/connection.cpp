@@ -1,7 +1,10 @@
 #include "db/odbc/connection.hpp"
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <future>
+#include <mutex>
 #include <thread>
 
 #include "db/errors.hpp"
@@ -20,6 +23,18 @@ constexpr BatchLimit fetch_limit{.bytes = std::size_t{256} << 10U};
 
 struct Silence : std::exception {};
 
+/// A driver frees its globals when the process exits, and would crash a thread that woke inside it just then.
+/// Exit handlers run last to first, so this one ends the process before that.
+void leave_behind(std::thread& thread) {
+    thread.detach();
+    static std::once_flag registered;
+    const auto end_at_once = [](int status, void*) {
+        std::fflush(nullptr);
+        std::_Exit(status);
+    };
+    std::call_once(registered, [&] { on_exit(end_at_once, nullptr); });
+}
+
 /// ODBC's own timeouts are optional, and PostgreSQL's driver leaves them to a server that may be out of reach. So a
 /// call runs on a thread of its own, which is left behind with the driver if it does not return.
 template <typename Task>
@@ -28,7 +43,7 @@ auto within(Duration limit, std::shared_ptr<Driver> driver, Task task) {
     auto answer = work.get_future();
     std::thread thread(std::move(work));
     if (answer.wait_for(limit) == std::future_status::timeout) {
-        thread.detach();
+        leave_behind(thread);
         throw Silence();
     }
     thread.join();
