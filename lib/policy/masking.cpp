@@ -11,10 +11,12 @@
 namespace gmsync {
 namespace {
 
-std::size_t find_spelling(std::string_view text, std::string_view spelling, std::size_t from = 0) {
-    const auto found = std::search(text.begin() + static_cast<std::ptrdiff_t>(from), text.end(), spelling.begin(),
-                                   spelling.end(), [](char left, char right) { return lower_ascii(left) == right; });
-    return found == text.end() ? std::string_view::npos : found - text.begin();
+/// No value may be shorter, in bytes.
+constexpr std::size_t shortest_value = 6;
+
+std::string in_lower_case(std::string text) {
+    std::ranges::transform(text, text.begin(), lower_ascii);
+    return text;
 }
 
 /// Spells a value as JSON that was written in ASCII has it.
@@ -35,7 +37,7 @@ std::string json_escaped(std::string_view value) {
 void require_distinctive(const std::string& value, std::size_t line) {
     if (!is_utf8(value)) throw Error(Fault::Usage, msg::value_not_utf8(line));
     const bool is_number = value.find_first_not_of("0123456789") == std::string::npos;
-    if (value.size() >= (is_number ? 7 : 6) && code_points(value).size() >= 3) return;
+    if (value.size() >= shortest_value + (is_number ? 1 : 0) && code_points(value).size() >= 3) return;
     throw Error(Fault::Usage, msg::value_too_short(line));
 }
 
@@ -45,30 +47,47 @@ Masker::Masker(std::span<const std::string> values) {
     if (values.empty()) throw Error(Fault::Usage, msg::value_file_empty());
     for (std::size_t i = 0; i < values.size(); ++i) {
         require_distinctive(values[i], i + 1);
-        for (std::string spelling : {values[i], json_escaped(values[i])}) {
-            std::ranges::transform(spelling, spelling.begin(), lower_ascii);
-            if (std::ranges::count(spellings_, spelling) == 0) spellings_.push_back(std::move(spelling));
+        for (const std::string& spelling : {values[i], json_escaped(values[i])}) {
+            const std::string& lowered = *spellings_.insert(in_lower_case(spelling)).first;
+            lengths_by_start_[std::string_view(lowered).substr(0, shortest_value)].insert(lowered.size());
         }
     }
-    // Where one value holds another, masking the shorter first would leave the rest of the longer.
-    std::ranges::stable_sort(spellings_, std::greater(), &std::string::size);
+}
+
+std::vector<Masker::Match> Masker::matches_in(const std::string& text) const {
+    const std::string lowered = in_lower_case(text);
+    std::vector<Match> matches;
+    for (std::size_t start = 0; start + shortest_value <= lowered.size(); ++start) {
+        const auto lengths = lengths_by_start_.find(std::string_view(lowered).substr(start, shortest_value));
+        if (lengths == lengths_by_start_.end()) continue;
+        for (const std::size_t length : lengths->second) {
+            if (start + length <= lowered.size() && spellings_.contains(lowered.substr(start, length)))
+                matches.push_back({start, start + length});
+        }
+    }
+    return matches;
 }
 
 bool Masker::is_in(ColumnType type, const std::optional<std::string>& value) const {
+    if (!value) return false;
+    const std::vector<Match> matches = matches_in(*value);
+    if (matches.empty() || type.is_string() || !parse_number<double>(*value)) return !matches.empty();
     // A country code may precede a phone number, but digits in the middle of a number are chance.
-    return value && std::ranges::any_of(spellings_, [&](const std::string& spelling) {
-               return type.is_string() || !parse_number<double>(*value)
-                          ? find_spelling(*value, spelling) != std::string::npos
-                          : value->ends_with(spelling);
-           });
+    return std::ranges::count(matches, value->size(), &Match::end) > 0;
 }
 
 bool Masker::mask(std::string& text) const {
     const std::size_t size = text.size();
-    for (const std::string& spelling : spellings_) {
-        for (std::size_t at = find_spelling(text, spelling); at != std::string::npos;
-             at = find_spelling(text, spelling, at))
-            text.replace(at, spelling.size(), mask_text);
+    // A mask and its neighbours may spell another value, so the search goes on until it finds none.
+    for (auto matches = matches_in(text); !matches.empty(); matches = matches_in(text)) {
+        std::string masked;
+        std::size_t done = 0;
+        // Values that overlap share a mask, since masking one alone would leave the rest of the other.
+        for (const Match match : matches) {
+            if (match.start >= done) masked.append(text, done, match.start - done).append(mask_text);
+            done = std::max(done, match.end);
+        }
+        text = masked.append(text, done);
     }
     return text.size() != size;
 }

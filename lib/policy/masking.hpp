@@ -1,8 +1,11 @@
 #pragma once
 
-#include <span>
-
 #include <map>
+#include <set>
+#include <span>
+#include <unordered_map>
+#include <unordered_set>
+
 #include "model/table_state.hpp"
 
 namespace gmsync {
@@ -14,6 +17,9 @@ public:
 
     /// Throws Fault::Usage for a value so short that unrelated text would hold it. The error does not quote the value.
     explicit Masker(std::span<const std::string> values);
+    Masker(const Masker&) = delete;
+    Masker& operator=(const Masker&) = delete;
+    ~Masker() = default;
 
     [[nodiscard]] bool is_in(ColumnType type, const std::optional<std::string>& value) const;
     // These return whether they changed anything.
@@ -22,7 +28,16 @@ public:
     bool mask(Values& values, const Layout& layout, std::span<const ColumnId> columns) const;
 
 private:
-    std::vector<std::string> spellings_;
+    struct Match {
+        std::size_t start;
+        std::size_t end;
+    };
+
+    /// Lists them by their starts, in a time that does not depend on the number of values.
+    [[nodiscard]] std::vector<Match> matches_in(const std::string& text) const;
+
+    std::unordered_set<std::string> spellings_;
+    std::unordered_map<std::string_view, std::set<std::size_t>> lengths_by_start_;  ///< its keys point into spellings_
 };
 
 /// Says which columns of a table's records `archive erase` may mask. It leaves alone what the source still has, since

@@ -2,6 +2,7 @@
 
 #include "config/descriptors/descriptor_text.hpp"
 #include "config_fixture.hpp"
+#include "policy/masking.hpp"
 #include "policy/privacy/column_policy.hpp"
 #include "policy/privacy/sensitive_values.hpp"
 #include "policy/privacy/value_masks.hpp"
@@ -12,6 +13,19 @@ namespace {
 
 std::string masked_with(const ColumnMasks& masks, std::string_view value) {
     return ColumnMasker(masks, {"Jefe"}, "c").mask(value);
+}
+
+TEST_CASE("an erasure masks values that hold, overlap or adjoin each other, and leaves no part of them") {
+    const Masker masker(std::vector<std::string>{"li@example.com", "Wang.li@example.com", "example.com.cn", "id***42"});
+    const auto masked = [&](std::string text) {
+        masker.mask(text);
+        return text;
+    };
+    CHECK(masked("to WANG.LI@example.com, li@example.com") == "to ***, ***");
+    CHECK(masked("li@example.com.cn!") == "***!");
+    CHECK(masked("li@example.comli@example.com") == "******");
+    CHECK(masked("idli@example.com42") == "***");
+    CHECK(masked("li@example.org") == "li@example.org");
 }
 
 TEST_CASE("a hash is HMAC-SHA-256, as in test case 2 of RFC 4231") {
