@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "model/usual_time.hpp"
+
 namespace gmsync {
 namespace {
 
@@ -94,27 +96,6 @@ char* put_date(char* out, WallTime time) {
     out = number > 9999 ? put_digits<5>(out, number) : put_digits<4>(out, number);
     return put_field<2>(put_field<2>(out, '-', static_cast<unsigned>(date.month())), '-',
                         static_cast<unsigned>(date.day()));
-}
-
-/// Parses `2026-03-01 08:00:00`, which nearly every value is, without a branch for each character.
-std::optional<WallTime> parse_whole_seconds(std::string_view text) {
-    if (text.size() != 19 || text[4] != '-' || text[7] != '-' || text[10] != ' ' || text[13] != ':' || text[16] != ':')
-        return std::nullopt;
-    bool all_digits = true;
-    const auto pair_at = [&](std::size_t place) {
-        const unsigned tens = static_cast<unsigned char>(text[place]) - unsigned{'0'};
-        const unsigned ones = static_cast<unsigned char>(text[place + 1]) - unsigned{'0'};
-        all_digits &= std::max(tens, ones) <= 9;
-        return tens * 10 + ones;
-    };
-    const year_month_day date{year(static_cast<int>(pair_at(0) * 100 + pair_at(2))), month(pair_at(5)),
-                              day(pair_at(8))};
-    const unsigned hour = pair_at(11);
-    const unsigned minute = pair_at(14);
-    const unsigned second = pair_at(17);
-    if (!all_digits || date.year() == year(0) || !date.ok() || hour > 23 || minute > 59 || second > 59)
-        return std::nullopt;
-    return local_days(date) + seconds(hour * 3600 + minute * 60 + second);
 }
 
 }  // namespace

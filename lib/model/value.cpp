@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "model/text.hpp"
+#include "model/usual_time.hpp"
 
 namespace gmsync {
 namespace {
@@ -160,6 +161,7 @@ bool is_blank_stamp(Cell cell) {
 
 std::optional<WallTime> read_stamp(Cell cell, const Zone& zone) {
     if (!cell) return std::nullopt;
+    if (const auto usual = parse_whole_seconds(*cell)) return usual;
     if (const auto time = parse_iso(*cell)) {
         const WallTime wall = zone.wall(*time);
         return has_four_digit_year(wall) ? std::optional(wall) : std::nullopt;

@@ -11,6 +11,7 @@
 
 #include "db/decimal.hpp"
 #include "model/text.hpp"
+#include "model/usual_time.hpp"
 #include "model/value.hpp"
 
 namespace gmsync::postgres {
@@ -152,6 +153,8 @@ bool CopyBuffer::distant_cell(ValueKind kind, std::string_view text) {
 }
 
 bool CopyBuffer::dated_cell(ValueKind kind, std::string_view text) {
+    if (const auto usual = kind == ValueKind::DateTime ? parse_whole_seconds(text) : std::nullopt)
+        return fixed_cell<std::int64_t>((*usual - epoch).count());
     const auto time = parse_iso(text);
     if (!time) return distant_cell(kind, text);
     if (time->has_time != (kind != ValueKind::Date)) return false;

@@ -11,7 +11,7 @@ namespace gmsync {
 struct Budget {
     BatchLimit batch;
     PageSizes pages;
-    std::size_t queued_batches = 4;
+    std::size_t queued_batches = 12;
     std::size_t chunk_bytes = std::size_t{32} << 10U;  ///< in memory, for each of a few hundred partitions
     std::size_t spool_memory_bytes = std::size_t{8} << 20U;
     /// A table that outgrows this on disk is read a second time, if any of its rows are needed.
