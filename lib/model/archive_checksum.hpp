@@ -15,4 +15,10 @@ struct ArchiveChecksum {
     bool operator==(const ArchiveChecksum&) const = default;
 };
 
+/// Sums the gone rows of a table, and the closed versions of its zipper.
+struct SealedRecords {
+    ArchiveChecksum gone;
+    ArchiveChecksum closed;
+};
+
 }  // namespace gmsync

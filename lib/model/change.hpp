@@ -60,6 +60,8 @@ enum class Op : std::uint8_t {
     Restore,  ///< a row that someone deleted from the warehouse, whose version is still open
     Rehash,   ///< the values stay, but a change of columns or key has outdated the fingerprint
     Gone,
+    /// A later update in the same batch has replaced this one, so all that is left of it is a closed version.
+    Superseded,
 };
 
 /// Describes the first version of a row that was stored before its zipper began.
@@ -69,17 +71,28 @@ struct FirstVersion {
     RowId version_id = 0;
 };
 
+/// Says where a key's versions stand.
+struct LastVersion {
+    WallTime boundary;   ///< the last time at which one started or ended
+    RowId open_row = 0;  ///< the row of an open one, if there is any
+    WallTime open_since;
+};
+
 /// Says what to do to one row. policy/changes.hpp decides on it, and says what each Op entails.
 struct Change {
     Op op = Op::Insert;
     GoneReason reason = GoneReason::Deleted;
     bool takes_key = false;  ///< a new row has reused the key of one that is gone
     std::uint32_t row = 0;   ///< its index in the batch, if the op carries a row
+    /// If an earlier change of the same batch wrote the row, this is that change's `row`, and stands in for `id`.
+    std::optional<std::uint32_t> replaces;
     RowId id = 0;
-    std::int64_t stored_key = 0;  ///< the first half of the key hash that the row has so far
-    Fingerprint fingerprint;      ///< the one that it has from now on
-    WallTime boundary;            ///< when the op opens or closes a version
-    RowId version_id = 0;         ///< the id of the version that it opens
+    std::int64_t stored_key = 0;         ///< the first half of the key hash that the row has so far
+    Fingerprint fingerprint;             ///< the one that it has from now on
+    WallTime boundary;                   ///< when the op opens or closes a version
+    RowId version_id = 0;                ///< the id of the version that it opens
+    std::optional<WallTime> closed_at;   ///< when the version that it closes ends, if that is not at `boundary`
+    std::optional<WallTime> open_since;  ///< the start of the row's open version, which spares a search for it
 };
 
 }  // namespace gmsync

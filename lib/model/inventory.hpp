@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "model/table_state.hpp"
 
@@ -18,6 +19,8 @@ struct Inventory {
     std::map<std::string, BrokenTable> broken;
     /// These views and indexes are missing, and can be made again without loss.
     std::map<std::string, std::vector<std::string>> missing_derived;
+    /// These tables' views and indexes are still as release 1.0.0 made them, which is right but slower.
+    std::set<std::string> outdated;
     /// These system tables are missing, or lack a column. They read as empty.
     std::vector<std::string> missing_system_tables;
     /// This is true also if only an index of a system table is missing, or a row of `_gm_meta`.

@@ -142,6 +142,7 @@ struct VersionFilter {
     std::vector<ColumnValue> any_equal;  ///< like `equal`, but one of them will do
     std::optional<TimeSpan> starts_or_ends;
     std::vector<ColumnId> columns;  ///< if given, the others read as NULL
+    std::optional<WallTime> start_day;
 };
 
 struct StartedBy {

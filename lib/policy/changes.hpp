@@ -54,7 +54,8 @@ struct OpTraits {
 
     bool opens_version = false;
     bool closes_version = false;
-    bool fills_version = false;    ///< the open version takes the values, and no new one opens
+    bool fills_version = false;  ///< the open version takes the values, and no new one opens
+    bool adds_closed_version = false;
     bool rekeys_versions = false;  ///< the row's versions follow it if its key's hash changes
 
     int live_rows = 0;  ///< what it adds to the table's count of live rows
@@ -90,6 +91,8 @@ constexpr OpTraits traits(Op op) {
     case Op::Gone:
         return {.removes_row = true, .closes_version = true,
                 .live_rows = -1, .counted_in = &RowCounts::gone, .event = EventKind::Delete};
+    case Op::Superseded:
+        return {.carries_row = true, .adds_closed_version = true};
     }
     // clang-format on
     return {};

@@ -47,6 +47,17 @@ WallTime logged_boundary(WallTime committed, const RunWindow& run, std::optional
     return settled ? std::max(committed, *settled + Duration(1)) : committed;
 }
 
+WallTime LoggedBoundaries::next(const Change& change, WallTime committed, std::size_t ordinal,
+                                std::optional<WallTime> last) {
+    Latest& latest = latest_.try_emplace(change.fingerprint.key, Latest{last, last, ordinal, change.op}).first->second;
+    // Equal rows of a keyless table are different rows, and can come or go together.
+    const bool is_simultaneous = ordinal == latest.ordinal || (is_keyless_ && change.op == latest.op);
+    const std::optional<WallTime> settled = is_simultaneous ? latest.settled : latest.boundary;
+    const WallTime boundary = logged_boundary(committed, run_, settled);
+    latest = {settled, std::max<std::optional<WallTime>>(latest.boundary, boundary), ordinal, change.op};
+    return boundary;
+}
+
 void track_zipper(TableState& state, const std::optional<TableState>& last, const RunWindow& run) {
     const bool is_on = state.layout.zipper == ZipperState::On;
     if (is_on && (!last || last->checkpoint.loading)) state.zipper_since = run.zipper_time();

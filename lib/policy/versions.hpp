@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "model/table_state.hpp"
@@ -29,6 +30,27 @@ WallTime version_boundary(std::optional<WallTime> stamp, const RunWindow& run, s
 
 /// Returns when a version starts or ends for a logged change, whose commit time is known, if only to the second.
 WallTime logged_boundary(WallTime committed, const RunWindow& run, std::optional<WallTime> last);
+
+/// Dates one batch of logged changes, so that the changes to a key follow one another also within a second.
+class LoggedBoundaries {
+public:
+    LoggedBoundaries(const RunWindow& run, const Layout& layout) : run_(run), is_keyless_(layout.key.empty()) {}
+
+    /// Changes that come from one entry of the log have the same `ordinal`. `last` is from before the batch.
+    WallTime next(const Change& change, WallTime committed, std::size_t ordinal, std::optional<WallTime> last);
+
+private:
+    struct Latest {
+        std::optional<WallTime> settled;  ///< the changes that may share a boundary all come after this
+        std::optional<WallTime> boundary;
+        std::size_t ordinal;
+        Op op;
+    };
+
+    RunWindow run_;
+    bool is_keyless_;
+    std::map<Hash, Latest> latest_;
+};
 
 /// Notes in `state`, which has its new layout, when its zipper began, paused or resumed.
 void track_zipper(TableState& state, const std::optional<TableState>& last, const RunWindow& run);

@@ -41,8 +41,9 @@ public:
     virtual void remove_duplicates() = 0;
     /// Inserts the rows of a first load by the bulk path. Only events may be written between this and the commit.
     virtual void append(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) = 0;
-    /// Applies the changes to the table and its zipper. One call may change each row only once.
-    virtual void apply(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) = 0;
+    /// Applies the changes to the table and its zipper. One call may change each row only once. It reads back the rows
+    /// that it has marked as gone and the versions that it has closed, and sums them as they are stored.
+    virtual SealedRecords apply(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) = 0;
     virtual void put_events(std::span<const Event> events) = 0;
 };
 
@@ -51,8 +52,8 @@ class ZipperWriter {
 public:
     virtual ~ZipperWriter() = default;
 
-    /// For each key that has versions, finds the last time at which one started or ended before commit `seq`.
-    virtual std::map<Hash, WallTime> last_boundaries(std::span<const Hash> keys, std::int64_t seq) = 0;
+    /// For each key that has versions, tells where they stood before commit `seq`.
+    virtual std::map<Hash, LastVersion> last_versions(std::span<const Hash> keys, std::int64_t seq) = 0;
     /// Closes the open versions whose rows changed or went while the zipper was paused, and returns their number.
     virtual std::int64_t close_outdated_versions(WallTime boundary, CommitStamp stamp) = 0;
     /// Opens a version for each of these rows that has none open, and returns their number.

@@ -146,5 +146,21 @@ TEST_CASE_METHOD(Replay, "a run ends the same whether its rows stay in memory, s
     }
 }
 
+TEST_CASE_METHOD(Replay, "a table that outgrows the spool is read only once if only recent rows have changed") {
+    tell({TableKind::History, recent_changes + "DELETE FROM job WHERE id BETWEEN 1 AND 10", "2026-03-04"}, 9000);
+    reset();
+    Steps usual;
+    const std::string expected_summary = summary(run(usual, {}));
+    const Archive expected = archive();
+    CHECK(expected_summary == "full: 1 inserted, 2997 updated, 10 gone");
+
+    reset();
+    Steps steps;
+    CHECK(summary(run(steps, {.batch = {.rows = 97}, .spool_memory_bytes = 0, .spool_disk_bytes = 600'000})) ==
+          expected_summary);
+    CHECK((archive() == expected));
+    CHECK_FALSE(steps.taken().contains("read 2"));
+}
+
 }  // namespace
 }  // namespace gmsync::contract

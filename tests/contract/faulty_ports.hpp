@@ -200,13 +200,13 @@ public:
     void append(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) override {
         step("append").changes().append(rows, changes, stamp);
     }
-    void apply(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) override {
-        step("apply").changes().apply(rows, changes, stamp);
+    SealedRecords apply(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) override {
+        return step("apply").changes().apply(rows, changes, stamp);
     }
     void put_events(std::span<const Event> events) override { step("put_events").changes().put_events(events); }
 
-    std::map<Hash, WallTime> last_boundaries(std::span<const Hash> keys, std::int64_t seq) override {
-        return step("last_boundaries").zipper().last_boundaries(keys, seq);
+    std::map<Hash, LastVersion> last_versions(std::span<const Hash> keys, std::int64_t seq) override {
+        return step("last_versions").zipper().last_versions(keys, seq);
     }
     std::int64_t close_outdated_versions(WallTime boundary, CommitStamp stamp) override {
         return step("close_outdated_versions").zipper().close_outdated_versions(boundary, stamp);

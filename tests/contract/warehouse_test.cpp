@@ -207,9 +207,9 @@ TEST_CASE_METHOD(WarehouseContract, "changes reach a master table and its zipper
     const auto transaction = begin();
     const std::vector keys{key_of(1), key_of(2), key_of(4), key_of(9)};
     const auto boundaries = [&](std::int64_t seq) {
-        const auto found = transaction->zipper().last_boundaries(keys, seq);
+        const auto found = transaction->zipper().last_versions(keys, seq);
         Strings days;
-        for (const Hash key : keys) days.push_back(found.contains(key) ? format_date(found.at(key)) : "");
+        for (const Hash key : keys) days.push_back(found.contains(key) ? format_date(found.at(key).boundary) : "");
         return days;
     };
     CHECK(boundaries(3) == Strings{"2026-03-02", "2026-03-03", "2026-03-04", ""});

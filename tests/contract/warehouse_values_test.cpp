@@ -89,8 +89,11 @@ private:
         }
         const auto transaction = warehouse_.begin(layout().table, 1s);
         state_.layout = transaction->changes().reshape(layout());
-        (transaction->changes().*(stamp.seq == 1 ? &ChangeApplier::append : &ChangeApplier::apply))(batch_of(rows),
-                                                                                                    changes, stamp);
+        if (stamp.seq == 1) {
+            transaction->changes().append(batch_of(rows), changes, stamp);
+        } else {
+            transaction->changes().apply(batch_of(rows), changes, stamp);
+        }
         transaction->commit({state_});
     }
 

@@ -48,15 +48,6 @@ struct LivedInSite : Site {
             warehouse.run("DROP INDEX " + index + (on_mysql() ? " ON " + table : ""));
     }
 
-    Strings indexes_of(const std::string& table) {
-        const char* select =
-            on_sqlite() ? "SELECT name FROM sqlite_schema WHERE type = 'index' AND tbl_name = '{}' AND sql IS NOT NULL"
-            : on_postgres() ? "SELECT indexname FROM pg_indexes WHERE tablename = '{}' AND indexname NOT LIKE '%pkey'"
-                            : "SELECT DISTINCT index_name FROM information_schema.statistics WHERE "
-                              "table_schema = DATABASE() AND table_name = '{}' AND index_name <> 'PRIMARY'";
-        return warehouse.list(fmt::format(fmt::runtime(select), table) + " ORDER BY 1");
-    }
-
     /// A table that is made again has its columns in another order, so this sorts them by name.
     static Rows by_column_name(Database& database, const std::string& table) {
         Strings columns = database.columns(table);

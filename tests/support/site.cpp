@@ -109,6 +109,15 @@ Snapshot Site::everything() {
     return snapshot;
 }
 
+Strings Site::indexes_of(const std::string& table) {
+    const char* select =
+        on_sqlite()     ? "SELECT name FROM sqlite_schema WHERE type = 'index' AND tbl_name = '{}' AND sql IS NOT NULL"
+        : on_postgres() ? "SELECT indexname FROM pg_indexes WHERE tablename = '{}' AND indexname NOT LIKE '%pkey'"
+                        : "SELECT DISTINCT index_name FROM information_schema.statistics WHERE "
+                          "table_schema = DATABASE() AND table_name = '{}' AND index_name <> 'PRIMARY'";
+    return warehouse.list(fmt::format(fmt::runtime(select), table) + " ORDER BY 1");
+}
+
 bool Site::warehouse_holds(const std::string& text) {
     for (const std::string& table : warehouse.tables()) {
         for (const Row& row : warehouse.contents(table)) {

@@ -77,6 +77,8 @@ public:
     Snapshot archive();
     /// Those, and gmsync's own tables.
     Snapshot everything();
+    /// The names of a warehouse table's indexes, without its primary key.
+    Strings indexes_of(const std::string& table);
     /// Whether any cell of any table has this in it.
     bool warehouse_holds(const std::string& text);
 

@@ -33,8 +33,13 @@ Comparison::Comparison(const SourceRows& source, TableSnapshot& stored, const Ev
       spool_(context.budget.spool_memory_bytes, spool_disk_bytes),
       matching_(context.budget.chunk_bytes),
       actions_(context.budget.chunk_bytes / 4),
-      gone_(context.budget.list_chunk_bytes()) {
+      gone_(context.budget.chunk_bytes) {
     if (evolution.shared_spec) shared_fingerprinter_.emplace(*evolution.shared_spec, source, context.zone);
+}
+
+void Comparison::expect_changes(const Since& since) {
+    const std::size_t cursor = position_of(evolution_.layout.find(since.column->name).value(), source_.columns());
+    recent_.emplace(since, cursor, context_.zone, context_.budget);
 }
 
 std::vector<Fingerprint> Comparison::take_source(RowBatch&& rows) {
@@ -43,6 +48,7 @@ std::vector<Fingerprint> Comparison::take_source(RowBatch&& rows) {
     for (std::size_t row = 0; row < fingerprints.size(); ++row) {
         const Fingerprint to_store = fingerprints[row];
         if (shared_fingerprinter_) fingerprints[row] = shared_fingerprinter_->compute(rows, row);
+        if (recent_) recent_->offer(rows, row, rows_read_);
         matching_.add_source(
             {fingerprints[row], rows_read_++, refresh_needed(to_store, fingerprints[row], evolution_.column_returned)});
     }
@@ -117,13 +123,14 @@ Comparison::Totals Comparison::decide_all() {
             decide(as_compared_row(source), as_compared_row(stored), evolution_.identity, evolution_.layout.kind);
         if (source == nullptr) last_gone_key = stored->fingerprint.key;
         if (stored_row_is_gone) {
-            gone_.append({.op = Op::Gone,
-                          .id = stored->id,
-                          .stored_key = stored->stored_key,
-                          .fingerprint = stored->fingerprint});
+            gone_.add({.op = Op::Gone,
+                       .id = stored->id,
+                       .stored_key = stored->stored_key,
+                       .fingerprint = stored->fingerprint});
             ++totals.gone;
         }
         if (!op) return;
+        if (recent_ && !recent_->has(source->ordinal)) recent_.reset();
         const bool takes_key = op == Op::Insert && (stored != nullptr || last_gone_key == source->fingerprint.key);
         actions_.add(source->ordinal / rows_per_stretch,
                      {source->ordinal, *op, takes_key, stored != nullptr ? stored->id : 0,
@@ -135,49 +142,50 @@ Comparison::Totals Comparison::decide_all() {
 }
 
 void Comparison::for_each_gone(const ChangeSink& sink) {
-    gone_.take_each([&](std::vector<Change>&& changes) { sink(RowBatch(), changes); });
+    gone_.take_each([&](std::vector<Change>& changes) { sink(RowBatch(), changes); });
 }
 
 void Comparison::for_each_changed(const ChangeSink& sink) {
     std::size_t waiting = actions_.size();
     if (waiting == 0) return;
 
-    std::uint64_t ordinal = 0;
     std::vector<Action> stretch;  // latest first
+    std::optional<std::uint64_t> stretch_number;
     RowBatch picked(source_.columns().size());
     std::vector<Change> changes;
-    const auto flush = [&] {
+    const auto pick = [&](const RowBatch& rows, std::size_t row, std::uint64_t ordinal) {
+        if (stretch_number != ordinal / rows_per_stretch) {
+            stretch = actions_.take(stretch_number.emplace(ordinal / rows_per_stretch));
+            std::ranges::sort(stretch, std::greater(), &Action::ordinal);
+        }
+        if (stretch.empty() || stretch.back().ordinal != ordinal) return;
+        const Action action = stretch.back();
+        stretch.pop_back();
+        const Fingerprint fingerprint = fingerprinter_.compute(rows, row);
+        if ((shared_fingerprinter_ ? shared_fingerprinter_->compute(rows, row) : fingerprint).content != action.content)
+            throw changed_meanwhile();
+        changes.push_back({.op = action.op,
+                           .takes_key = action.takes_key,
+                           .row = static_cast<std::uint32_t>(picked.rows()),
+                           .id = action.id,
+                           .stored_key = action.stored_key,
+                           .fingerprint = fingerprint});
+        picked.add_row(rows, row);
+        if (--waiting > 0 && !context_.budget.batch.reached_by(picked)) return;
         sink(picked, changes);
         picked = RowBatch(picked.width());
         changes.clear();
     };
-    const auto pick = [&](RowBatch&& rows) {
-        for (std::size_t row = 0; row < rows.rows(); ++row, ++ordinal) {
-            if (ordinal % rows_per_stretch == 0) {
-                stretch = actions_.take(ordinal / rows_per_stretch);
-                std::ranges::sort(stretch, std::greater(), &Action::ordinal);
-            }
-            if (stretch.empty() || stretch.back().ordinal != ordinal) continue;
-            const Action action = stretch.back();
-            stretch.pop_back();
-            const Fingerprint fingerprint = fingerprinter_.compute(rows, row);
-            if ((shared_fingerprinter_ ? shared_fingerprinter_->compute(rows, row) : fingerprint).content !=
-                action.content)
-                throw changed_meanwhile();
-            changes.push_back({.op = action.op,
-                               .takes_key = action.takes_key,
-                               .row = static_cast<std::uint32_t>(picked.rows()),
-                               .id = action.id,
-                               .stored_key = action.stored_key,
-                               .fingerprint = fingerprint});
-            picked.add_row(rows, row);
-            if (--waiting == 0 || context_.budget.batch.reached_by(picked)) flush();
-        }
+    std::uint64_t ordinal = 0;
+    const auto pick_from = [&](RowBatch&& rows) {
+        for (std::size_t row = 0; row < rows.rows(); ++row) pick(rows, row, ordinal++);
     };
     if (spool_.is_complete()) {
-        spool_.replay(pick);
+        spool_.replay(pick_from);
+    } else if (recent_) {
+        recent_->replay(pick);
     } else {
-        source_.read({}, Activity::FetchingChanges, pick);
+        source_.read({}, Activity::FetchingChanges, pick_from);
     }
     if (waiting > 0) throw changed_meanwhile();
 }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "engine/common/row_spool.hpp"
+#include "engine/compare/change_list.hpp"
 #include "engine/compare/matching.hpp"
+#include "engine/compare/recent_rows_spool.hpp"
 #include "engine/compare/scan_stats.hpp"
 #include "policy/changes.hpp"
 #include "policy/evolution.hpp"
@@ -26,6 +28,8 @@ public:
 
     /// From now on, only these stored rows can count as gone. They are sorted.
     void limit_gone_to(std::vector<RowId> rows) { may_be_gone_ = std::move(rows); }
+    /// Says where changes are likely. If they are all there, even a table that outgrows the spool is read only once.
+    void expect_changes(const Since& since);
 
     Totals compare_all();
     /// Also reads the warehouse's values, and so finds the rows that no longer match their stored fingerprints.
@@ -76,9 +80,10 @@ private:
     std::uint64_t rows_read_ = 0;
     std::int64_t rows_stored_ = 0;
     RowSpool spool_;
+    std::optional<RecentRowsSpool> recent_;  ///< unset as soon as another row turns out to have changed
     Matching<SourceEntry, StoredEntry> matching_;
     Partitions<Action> actions_;
-    Partitions<Change> gone_;
+    ChangeList gone_;
     std::optional<std::vector<RowId>> may_be_gone_;
 };
 

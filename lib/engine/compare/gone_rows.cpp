@@ -12,10 +12,10 @@ void GoneRows::confirm(Comparison& second, const ScanStats& stats, const Budget&
     second.for_each_gone([&](const RowBatch& /*none*/, const std::vector<Change>& changes) {
         for (const Change& change : changes) both.add_source(change);
     });
-    confirmed_.emplace(budget.list_chunk_bytes());
+    confirmed_.emplace(budget.chunk_bytes);
     both.pair_all(Identity::Key, [&](const Change* later, const Change* earlier) {
         if (later != nullptr && earlier != nullptr && later->fingerprint == earlier->fingerprint)
-            confirmed_->append(*earlier);
+            confirmed_->add(*earlier);
     });
     count_ = static_cast<std::int64_t>(confirmed_->size());
     source_rows_ = std::max(source_rows_, stats.rows());
@@ -39,7 +39,7 @@ void GoneRows::find_filtered(Snapshot& snapshot, const Layout& layout, const Job
     outside.read_outside_filter([&](RowBatch&& rows) {
         for (const Fingerprint& fingerprint : fingerprinter.compute_all(rows)) both.add_source({0, fingerprint});
     });
-    confirmed_.emplace(context.budget.list_chunk_bytes());
+    confirmed_.emplace(context.budget.chunk_bytes);
     both.pair_all(identity_of(layout), [&](const StoredFingerprint* row, const Change* gone) {
         if (gone == nullptr) return;
         Change change = *gone;
@@ -47,13 +47,13 @@ void GoneRows::find_filtered(Snapshot& snapshot, const Layout& layout, const Job
             change.reason = GoneReason::Filtered;
             ++filtered_;
         }
-        confirmed_->append(change);
+        confirmed_->add(change);
     });
 }
 
 void GoneRows::for_each(const Comparison::ChangeSink& sink) {
     if (!confirmed_) return first_.for_each_gone(sink);
-    confirmed_->take_each([&](std::vector<Change>&& changes) { sink(RowBatch(), changes); });
+    confirmed_->take_each([&](std::vector<Change>& changes) { sink(RowBatch(), changes); });
 }
 
 }  // namespace gmsync

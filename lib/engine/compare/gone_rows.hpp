@@ -32,7 +32,7 @@ private:
     std::int64_t filtered_ = 0;
     std::int64_t source_rows_;
     std::optional<WallTime> floor_;
-    std::optional<Partitions<Change>> confirmed_;
+    std::optional<ChangeList> confirmed_;
 };
 
 }  // namespace gmsync

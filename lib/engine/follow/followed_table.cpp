@@ -65,7 +65,7 @@ void FollowedTable::note(const LogNotice& notice) {
 }
 
 void FollowedTable::drop_queued_rows(const LogPosition& reached) {
-    queue.drain([&](const RowBatch& /*rows*/, std::span<const LoggedImage> images) {
+    queue.drain(BatchLimit(), [&](const RowBatch& /*rows*/, std::span<const LoggedImage> images) {
         unapplied().inserted_rows += std::ranges::count(images, LoggedImage::Role::Inserted, &LoggedImage::role);
     });
     counted_to_ = reached;
@@ -153,13 +153,12 @@ void FollowedTable::commit(const LogMoment& reached, Instant now) {
     std::int64_t logged_deletes = 0;
     ChangeWriter writer(*transaction, state, written, std::nullopt, zone, window, reached.time, Effect::Write);
     LogApplier applier(*transaction, writer, state, zone, [&] { return floor_of_source(state); });
-    waiting.drain([&](const RowBatch& rows, std::span<const LoggedImage> images) {
+    applier.apply(waiting, [&](const RowBatch& /*rows*/, std::span<const LoggedImage> images) {
         written.read +=
             std::ssize(images) - std::ranges::count(images, LoggedImage::Role::BeforeUpdate, &LoggedImage::role);
         logged_inserts += std::ranges::count(images, LoggedImage::Role::Inserted, &LoggedImage::role);
         logged_deletes += std::ranges::count(images, LoggedImage::Role::Deleted, &LoggedImage::role);
         context_.job.report({name(), Activity::Applying, written.read});
-        applier.apply(rows, images);
     });
 
     if (applier.has_missed_changes()) note_missed_changes(applier, logged_deletes > written.gone, checkpoint);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/follow/backlog_sorter.hpp"
 #include "policy/changes.hpp"
 #include "policy/floor.hpp"
 
@@ -39,9 +40,21 @@ LogApplier::LogApplier(TableTransaction& transaction, ChangeWriter& writer, Tabl
     }
 }
 
-void LogApplier::apply(const RowBatch& logged, std::span<const LoggedImage> images) {
-    completer_.complete(conformed(logged, widenings_, zone_), images,
-                        [&](const RowBatch& rows, std::span<const LoggedImage> kept) { write(rows, kept); });
+void LogApplier::apply(LogQueue& queue, const LogQueue::Sink& on_read) {
+    constexpr BatchLimit batch{std::size_t{8} << 20U, 32768};
+    const auto write_whole = [&](const RowBatch& rows, std::span<const LoggedImage> images) { write(rows, images); };
+    // Events have to be numbered in the source's order.
+    const bool sorts = queue.has_spilled() && state_.topic.rows != Topic::Rows::Current;
+    BacklogSorter sorter(transaction_);
+    queue.drain(batch, [&](const RowBatch& logged, std::span<const LoggedImage> images) {
+        on_read(logged, images);
+        const RowBatch rows = conformed(logged, widenings_, zone_);
+        if (sorts && completer_.is_complete(images) && sorter.add(rows, images, fingerprinter_.compute_all(rows)))
+            return;
+        sorter.take().drain(batch, write_whole);
+        completer_.complete(rows, images, write_whole);
+    });
+    sorter.take().drain(batch, write_whole);
 }
 
 void LogApplier::write(const RowBatch& rows, std::span<const LoggedImage> images) {
@@ -50,21 +63,24 @@ void LogApplier::write(const RowBatch& rows, std::span<const LoggedImage> images
     writer_.events().flush();
 }
 
-/// One write may change a row only once, so a key's second step goes into the second round, and so on.
+/// Puts the steps into as few rounds as it can. A history row that comes back is recognised only among the gone rows of
+/// the warehouse, so a step that may add one waits for the round after its key's earlier steps.
 std::vector<std::vector<LogApplier::Step>> LogApplier::rounds_of(std::span<const LoggedImage> images) const {
     using Role = LoggedImage::Role;
     struct Last {
-        std::size_t round;
-        bool added;
+        std::size_t round = 0;
+        std::optional<std::uint32_t> after;
     };
-    std::vector<std::vector<Step>> rounds;
+    std::vector<std::vector<Step>> rounds(1);
     std::map<Hash, Last> last_steps;
     const auto add = [&](const Step& step) {
-        const auto [entry, is_first] = last_steps.try_emplace(key_of(step), Last{0, step.after.has_value()});
+        if (!state_.layout.is_history()) return rounds.front().push_back(step);
+        const auto [entry, is_first] = last_steps.try_emplace(key_of(step));
         Last& last = entry->second;
-        // Equal rows of a keyless table are different rows, and can come or go together.
-        const bool is_another_row = state_.layout.key.empty() && last.added == step.after.has_value();
-        last = {last.round + (is_first || is_another_row ? 0 : 1), step.after.has_value()};
+        const bool may_add_row =
+            step.after && (!last.after || !is_same_row(fingerprints_[*step.after], fingerprints_[*last.after],
+                                                       identity_of(state_.layout)));
+        last = {last.round + (may_add_row && !is_first ? 1 : 0), step.after};
         rounds.resize(std::max(rounds.size(), last.round + 1));
         rounds[last.round].push_back(step);
     };
@@ -89,18 +105,17 @@ std::vector<std::vector<LogApplier::Step>> LogApplier::rounds_of(std::span<const
 void LogApplier::write_round(const RowBatch& rows, std::span<const Step> steps) {
     std::vector<Hash> keys;
     for (const Step& step : steps) keys.push_back(key_of(step));
-    std::multimap<Hash, StoredFingerprint> live;
+    std::multimap<Hash, LiveRow> live;
     for (const StoredFingerprint& row : transaction_.rows().lookup(Presence::Live, keys))
-        live.emplace(row.fingerprint.key, row);
+        live.emplace(row.fingerprint.key, LiveRow{row});
 
     const Identity identity = identity_of(state_.layout);
     std::vector<Change> changes;
     std::vector<SourceCommit> source_commits;
     for (const Step& step : steps) {
-        std::optional<StoredFingerprint> stored;
-        if (const auto found = live.find(key_of(step));
-            found != live.end() && (step.before || !state_.layout.key.empty()))
-            stored = live.extract(found).mapped();
+        const auto found = step.before || !state_.layout.key.empty() ? live.lower_bound(key_of(step)) : live.end();
+        std::optional<LiveRow> stored;
+        if (found != live.end() && found->first == key_of(step)) stored = found->second;
         const bool is_expected = step.before
                                      ? stored && (!step.before_is_whole ||
                                                   stored->fingerprint.content == fingerprints_[*step.before].content)
@@ -112,14 +127,18 @@ void LogApplier::write_round(const RowBatch& rows, std::span<const Step> steps) 
         const auto [stored_row_is_gone, op] = decide(
             step.after ? std::optional(ComparedRow{fingerprints_[*step.after]}) : std::nullopt,
             stored ? std::optional(ComparedRow{stored->fingerprint}) : std::nullopt, identity, state_.layout.kind);
+        if (stored && (stored_row_is_gone || op)) live.erase(found);
         if (stored_row_is_gone) changes.push_back(removal_of(*stored, step));
         if (op) {
-            const StoredFingerprint replaced = traits(*op).inserts_row ? StoredFingerprint() : *stored;
+            const LiveRow replaced = traits(*op).inserts_row ? LiveRow() : *stored;
+            const Fingerprint& fingerprint = fingerprints_[*step.after];
             changes.push_back({.op = *op,
                                .row = *step.after,
+                               .replaces = replaced.in_batch,
                                .id = replaced.id,
                                .stored_key = replaced.fingerprint.key.first,
-                               .fingerprint = fingerprints_[*step.after]});
+                               .fingerprint = fingerprint});
+            live.emplace(fingerprint.key, LiveRow{{.fingerprint = fingerprint}, step.after});
         }
         source_commits.resize(changes.size(), step.source_commit);
     }
@@ -134,7 +153,7 @@ std::optional<Purge> LogApplier::early_purge(WallTime now) const {
     return Purge{zone_.wall(transaction_.state().value().checkpoint.data_as_of()), now, **floor_, youngest_purged_};
 }
 
-Change LogApplier::removal_of(const StoredFingerprint& stored, const Step& step) {
+Change LogApplier::removal_of(const LiveRow& stored, const Step& step) {
     const auto floor = [&] {
         if (!floor_) floor_ = ask_floor_();
         return *floor_;
@@ -146,6 +165,7 @@ Change LogApplier::removal_of(const StoredFingerprint& stored, const Step& step)
     if (reason == GoneReason::Purged) youngest_purged_ = std::max(youngest_purged_, stored.fingerprint.birth());
     return {.op = Op::Gone,
             .reason = reason,
+            .replaces = stored.in_batch,
             .id = stored.id,
             .stored_key = stored.fingerprint.key.first,
             .fingerprint = stored.fingerprint};

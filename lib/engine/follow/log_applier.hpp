@@ -20,7 +20,8 @@ public:
     LogApplier(TableTransaction& transaction, ChangeWriter& writer, TableState& state, const Zone& zone,
                std::function<std::optional<WallTime>()> floor);
 
-    void apply(const RowBatch& logged, std::span<const LoggedImage> images);
+    /// Empties the queue, and shows each batch to `on_read` first.
+    void apply(LogQueue& queue, const LogQueue::Sink& on_read);
     /// Tells whether a stored row was not as the log said it had been, which means that the log has left something out.
     [[nodiscard]] bool has_missed_changes() const { return has_missed_changes_ || completer_.has_left_out(); }
     /// Tells whether a change had to be left out, because the log did not give its row's key.
@@ -40,13 +41,17 @@ private:
         bool may_be_filtered = false;
     };
 
+    struct LiveRow : StoredFingerprint {
+        std::optional<std::uint32_t> in_batch;  ///< set, in place of the id, once a step of this round has written it
+    };
+
     void write(const RowBatch& rows, std::span<const LoggedImage> images);
     [[nodiscard]] std::vector<std::vector<Step>> rounds_of(std::span<const LoggedImage> images) const;
     void write_round(const RowBatch& rows, std::span<const Step> steps);
     [[nodiscard]] Hash key_of(const Step& step) const {
         return fingerprints_[step.after ? *step.after : step.before.value()].key;
     }
-    Change removal_of(const StoredFingerprint& stored, const Step& step);
+    Change removal_of(const LiveRow& stored, const Step& step);
 
     TableTransaction& transaction_;
     ChangeWriter& writer_;

@@ -38,34 +38,43 @@ LoggedImage unpacked(std::string_view bytes) {
 }  // namespace
 
 void LogQueue::add(const LoggedRows& logged, Instant committed_at) {
-    constexpr BatchLimit limit{std::size_t{2} << 20U, 16384};
-    const RowBatch& rows = logged.rows;
-    if (!open_) open_.emplace(rows.width() + 1);
-    for (std::size_t row = 0; row < rows.rows(); ++row, ++rows_) {
-        for (std::size_t column = 0; column < rows.width(); ++column) open_->add(rows.at(row, column));
-        open_->add(packed({committed_at, role_of(logged.action, row), logged.action == RowAction::LeaveFilter,
-                           logged.may_be_filtered},
-                          logged.unknown.empty() ? std::span<const std::uint16_t>() : logged.unknown[row]));
+    for (std::size_t row = 0; row < logged.rows.rows(); ++row) {
+        add(logged.rows, row,
+            {committed_at, role_of(logged.action, row), logged.unknown.empty() ? UnknownCells() : logged.unknown[row],
+             logged.action == RowAction::LeaveFilter, logged.may_be_filtered});
     }
-    if (!limit.reached_by(*open_)) return;
+}
+
+void LogQueue::add(const RowBatch& rows, std::size_t row, const LoggedImage& image) {
+    if (!open_) open_.emplace(rows.width() + 1);
+    for (std::size_t column = 0; column < rows.width(); ++column) open_->add(rows.at(row, column));
+    open_->add(packed({image.committed_at, image.role, image.has_left_filter, image.may_be_filtered}, image.unknown));
+    ++rows_;
+    if (open_->bytes() < memory_bytes_ || image.role == LoggedImage::Role::BeforeUpdate) return;
     if (!spool_) spool_ = std::make_unique<RowSpool>(0, UINT64_MAX);
     spool_->add(*std::exchange(open_, std::nullopt));
 }
 
-void LogQueue::drain(const Sink& sink) {
-    LogQueue taken = std::exchange(*this, {});
-    const auto hand_on = [&](RowBatch&& stored) {
-        RowBatch rows(stored.width() - 1);
-        std::vector<LoggedImage> images(std::min(stored.rows(), taken.committed_));
-        for (std::size_t row = 0; row < images.size(); ++row) {
-            rows.add_row(stored, row);
-            images[row] = unpacked(stored.at(row, rows.width()).value());
-        }
-        taken.committed_ -= images.size();
-        if (!images.empty()) sink(rows, images);
+void LogQueue::drain(BatchLimit limit, const Sink& sink) {
+    LogQueue taken = std::exchange(*this, LogQueue(memory_bytes_));
+    std::optional<RowBatch> rows;
+    std::vector<LoggedImage> images;
+    const auto hand_on = [&] {
+        if (!images.empty()) sink(*rows, images);
+        rows.reset();
+        images.clear();
     };
-    if (taken.spool_) taken.spool_->replay(hand_on);
-    if (taken.open_) hand_on(std::move(*taken.open_));
+    const auto gather = [&](RowBatch&& stored) {
+        if (!rows) rows.emplace(stored.width() - 1);
+        for (std::size_t row = 0; row < stored.rows() && taken.committed_ > 0; ++row, --taken.committed_) {
+            rows->add_row(stored, row);
+            images.push_back(unpacked(stored.at(row, rows->width()).value()));
+        }
+        if (limit.reached_by(*rows)) hand_on();
+    };
+    if (taken.spool_) taken.spool_->replay(gather);
+    if (taken.open_) gather(std::move(*taken.open_));
+    hand_on();
 }
 
 }  // namespace gmsync

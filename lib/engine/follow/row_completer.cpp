@@ -13,11 +13,14 @@ bool RowCompleter::has_key(const LoggedImage& image) const {
     return std::ranges::find_first_of(image.unknown, key_places_) == image.unknown.end();
 }
 
-void RowCompleter::complete(const RowBatch& rows, std::span<const LoggedImage> images, const LogQueue::Sink& sink) {
-    const auto is_ready = [&](const LoggedImage& image) {
+bool RowCompleter::is_complete(std::span<const LoggedImage> images) const {
+    return std::ranges::all_of(images, [&](const LoggedImage& image) {
         return image.role == LoggedImage::Role::AfterUpdate ? image.unknown.empty() : has_key(image);
-    };
-    if (std::ranges::all_of(images, is_ready)) return sink(rows, images);
+    });
+}
+
+void RowCompleter::complete(const RowBatch& rows, std::span<const LoggedImage> images, const LogQueue::Sink& sink) {
+    if (is_complete(images)) return sink(rows, images);
     fingerprints_ = fingerprinter_.compute_all(rows);
     for (std::size_t first = 0, end = 0; first < images.size(); first = end) {
         Latest latest;

@@ -13,6 +13,7 @@ class RowCompleter {
 public:
     RowCompleter(TableSnapshot& table, const Layout& layout, const Zone& zone);
 
+    [[nodiscard]] bool is_complete(std::span<const LoggedImage> images) const;
     /// Passes the rows on in order, a part at a time; `sink` must write each part before the next is read. Afterwards
     /// only an old row may lack cells, and none of its key. A change that cannot be completed is left out.
     void complete(const RowBatch& rows, std::span<const LoggedImage> images, const LogQueue::Sink& sink);

@@ -14,8 +14,9 @@ namespace {
 using namespace std::chrono_literals;
 
 /// A commit costs far more than a row, so changes gather for this long. In a backlog they gather longer, on disk.
-constexpr auto gathering_time = 100ms;
-constexpr std::size_t gathering_bytes = std::size_t{64} << 20U;
+constexpr auto gathering_time = 40ms;
+constexpr auto backlog_gathering_time = 2s;
+constexpr std::size_t most_gathered_bytes = std::size_t{128} << 20U;
 constexpr auto heartbeat_period = 5s;
 /// In a long backlog the quiet tables still commit this often, which keeps a cron job from taking them over.
 constexpr auto longest_heartbeat = 60s;
@@ -33,6 +34,9 @@ FollowSession::FollowSession(const FollowContext& context, std::span<FollowedTab
       source_clock_(Instant(), clock_) {}
 
 void FollowSession::run() {
+    // A logged update becomes a row and two versions, each of which the warehouse logs in turn.
+    const std::optional<std::int64_t> limit = context_.warehouse.largest_transaction();
+    gathering_bytes_ = std::min<std::size_t>(most_gathered_bytes, limit.value_or(INT64_MAX) / 4);
     while (!ports_.should_stop() && !needs_new_stream_) {
         const std::optional<LogEntry> entry = next_entry();
         if (entry) std::visit([&](const auto& received) { receive(received); }, *entry);
@@ -111,8 +115,9 @@ void FollowSession::start_streaming_reached_tables() {
 void FollowSession::between_transactions(bool is_idle) {
     const SteadyTime now = clock_.now();
     const bool is_current = is_idle || source_clock_.now() - reached_.time < 2s;
-    const bool has_gathered = queued_bytes_ > 0 && now - last_commit_ >= (is_current ? 1 : 20) * gathering_time;
-    if (has_gathered || queued_bytes_ >= gathering_bytes) commit_queued_rows();
+    const bool has_gathered =
+        queued_bytes_ > 0 && now - last_commit_ >= (is_current ? gathering_time : backlog_gathering_time);
+    if (has_gathered || queued_bytes_ >= gathering_bytes_) commit_queued_rows();
 
     // A table that has backed off needs the stream to go back to its position.
     const auto is_ready_to_retry = [&](const FollowedTable& table) { return table.status.is_ready_to_retry(now); };

@@ -85,6 +85,7 @@ private:
     std::optional<LogMoment> heartbeat_;
 
     std::size_t queued_bytes_ = 0;
+    std::size_t gathering_bytes_ = 0;
     SteadyTime last_commit_;
     SteadyTime next_coverage_check_;
 

@@ -129,6 +129,8 @@ private:
         const bool can_read_again = run_.snapshot.schema().repeatable_reads;
         Comparison comparison(source_, run_.transaction, run_.evolution, stats, context_,
                               can_read_again ? context_.budget.spool_disk_bytes : UINT64_MAX);
+        if (can_read_again && can_read_incrementally(last_, run_.roles))
+            comparison.expect_changes(recent_rows(last_, run_.spec, run_.roles, context_.zone).front());
         if (trust == Trust::Nothing) run_.transaction.changes().remove_duplicates();
         if (run_.options.part) comparison.limit_gone_to(stored_rows_in(*run_.options.part));
         // If the stored fingerprints are outdated, nothing tells what the values should be, so they cannot be checked.

@@ -31,9 +31,13 @@ std::optional<Warning> remake_system_objects(Warehouse& warehouse, const Invento
 std::optional<Warning> remake_views_and_indexes(Warehouse& warehouse, const Inventory& inventory,
                                                 const std::string& table, Effect effect, Duration lock_wait) {
     const auto missing = inventory.missing_derived.find(table);
-    if (missing == inventory.missing_derived.end()) return std::nullopt;
-    return try_remaking(join(missing->second), effect, msg::objects_remade,
-                        [&] { return warehouse.integrity().remake_views_and_indexes(table, lock_wait); });
+    const auto remake = [&] { return warehouse.integrity().remake_views_and_indexes(table, lock_wait); };
+    if (missing != inventory.missing_derived.end())
+        return try_remaking(join(missing->second), effect, msg::objects_remade, remake);
+    // Outdated objects give the right answers, so a failure to replace them is left to the next run without a word.
+    if (effect == Effect::Write && inventory.outdated.contains(table))
+        try_remaking(table, effect, msg::objects_remade, remake);
+    return std::nullopt;
 }
 
 }  // namespace gmsync

@@ -1,12 +1,14 @@
 #include "engine/write/change_writer.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
-#include <set>
 #include "engine/common/partitions.hpp"
+#include "engine/write/replaced_rows.hpp"
 #include "policy/changes.hpp"
 #include "policy/fingerprint.hpp"
+#include "policy/folding.hpp"
 #include "policy/privacy/column_policy.hpp"
 
 namespace gmsync {
@@ -56,10 +58,17 @@ void ChangeWriter::write(const RowBatch& rows, std::vector<Change>& changes, std
     keep_rewound_rows(rows, changes, source_commits);
     if (!state_.spec.unversioned.empty() && state_.layout.zipper == ZipperState::On) spare_unversioned(rows, changes);
     editor_.skip_taken_ids();
-    for (Change& change : changes) count(change);
+    std::vector<RowId> ids_in_batch(rows.rows());
+    for (Change& change : changes) {
+        if (change.replaces) change.id = ids_in_batch[*change.replaces];
+        count(change);
+        if (traits(change.op).carries_row) ids_in_batch[change.row] = change.id;
+    }
     if (state_.layout.zipper == ZipperState::On) {
-        const std::vector<Hash> keys = keys_of(changes, [](Op op) { return traits(op).has_version_boundary(); });
-        place_versions(rows, changes, transaction_.zipper().last_boundaries(keys, stamp_.seq), source_commits);
+        // A comparison fills every row once after a change of columns, but the log may fill one row all day.
+        const std::vector<Hash> keys =
+            keys_of(changes, [&](Op op) { return traits(op).has_version_boundary() || !source_commits.empty(); });
+        place_versions(rows, changes, transaction_.zipper().last_versions(keys, stamp_.seq), source_commits);
     }
     if (effect_ == Effect::DryRun) return;
     events_.record(rows, changes, source_commits);
@@ -86,37 +95,45 @@ std::vector<Incident> ChangeWriter::incidents() const {
 /// Turns each change that would overwrite a history row with an older one into an insert beside it.
 void ChangeWriter::keep_rewound_rows(const RowBatch& rows, std::vector<Change>& changes,
                                      std::vector<SourceCommit>& source_commits) {
-    std::vector<RowLocator> locators;
-    for (const Change& change : changes) {
-        if (rewind_rule_.concerns(change.op)) locators.push_back({change.stored_key, change.id});
-    }
-    if (locators.empty()) return;
-    std::vector<StoredRow> stored = fetch_rows(transaction_, locators);
+    const auto is_concerned = [&](Op op) { return rewind_rule_.concerns(op); };
+    if (std::ranges::none_of(changes, is_concerned, &Change::op)) return;
+    ReplacedRows replaced(transaction_, state_.layout, rows, changes, is_concerned);
     const std::vector<ColumnId> columns = state_.layout.live_columns();
 
     std::vector<StoredRow> already_gone;
-    for (std::size_t i = 0, end = changes.size(); i < end; ++i) {
-        const Change change = changes[i];
-        const StoredRow* old = rewind_rule_.concerns(change.op) ? find_row(stored, change.id) : nullptr;
-        if (old == nullptr) continue;
-        const bool was_rewound = old->tombstone && old->tombstone->reason == name_of(GoneReason::Rewound);
-        const Values next = as_values(rows, change.row, columns, state_.layout.columns.size());
-        if (!was_rewound && !(rewind_rule_.is_rewound(change.op, old->values, next) && is_as_written(*old))) continue;
-
-        const Change insert{.op = Op::Insert, .takes_key = true, .row = change.row, .fingerprint = change.fingerprint};
-        if (!was_rewound) rewound_.add_row(old->fingerprint.birth());
-        if (old->tombstone) {
-            changes[i] = insert;
-            if (!was_rewound) already_gone.push_back(*old);
+    const std::vector<Change> given = std::exchange(changes, {});
+    const std::vector<SourceCommit> given_commits = std::exchange(source_commits, {});
+    for (std::size_t i = 0; i < given.size(); ++i) {
+        const Change& change = given[i];
+        const auto add = [&](const Change& kept) {
+            changes.push_back(kept);
+            if (!given_commits.empty()) source_commits.push_back(given_commits[i]);
+        };
+        std::optional<StoredRow> old = is_concerned(change.op) ? replaced.take(change) : std::nullopt;
+        const bool was_rewound = old && old->tombstone && old->tombstone->reason == name_of(GoneReason::Rewound);
+        const bool is_rewound =
+            old && !was_rewound &&
+            rewind_rule_.is_rewound(change.op, old->values,
+                                    as_values(rows, change.row, columns, state_.layout.columns.size())) &&
+            (change.replaces || is_as_written(*old));
+        if (!was_rewound && !is_rewound) {
+            add(change);
             continue;
         }
-        changes[i] = {.op = Op::Gone,
-                      .reason = GoneReason::Rewound,
-                      .id = old->id,
-                      .stored_key = change.stored_key,
-                      .fingerprint = old->fingerprint};
-        changes.push_back(insert);
-        if (!source_commits.empty()) source_commits.push_back(source_commits[i]);
+
+        if (change.replaces) old->fingerprint = Fingerprinter(state_.layout, zone_).compute(old->values);
+        if (is_rewound) rewound_.add_row(old->fingerprint.birth());
+        if (!old->tombstone) {
+            add({.op = Op::Gone,
+                 .reason = GoneReason::Rewound,
+                 .replaces = change.replaces,
+                 .id = change.id,
+                 .stored_key = change.stored_key,
+                 .fingerprint = old->fingerprint});
+        } else if (is_rewound) {
+            already_gone.push_back(std::move(*old));
+        }
+        add({.op = Op::Insert, .takes_key = true, .row = change.row, .fingerprint = change.fingerprint});
     }
 
     if (already_gone.empty() || effect_ == Effect::DryRun) return;
@@ -130,17 +147,12 @@ void ChangeWriter::keep_rewound_rows(const RowBatch& rows, std::vector<Change>& 
 
 /// Turns each update into a fill if it changes an unversioned column, and beside those only the row's stamps.
 void ChangeWriter::spare_unversioned(const RowBatch& rows, std::vector<Change>& changes) {
-    std::vector<RowLocator> locators;
-    for (const Change& change : changes) {
-        if (change.op == Op::Update) locators.push_back({change.stored_key, change.id});
-    }
-    if (locators.empty()) return;
-    std::vector<StoredRow> stored = fetch_rows(transaction_, locators);
+    ReplacedRows replaced(transaction_, state_.layout, rows, changes, [](Op op) { return op == Op::Update; });
     const std::vector<ColumnId> columns = state_.layout.live_columns();
     const std::vector<Versioning> versioning = versioning_of(state_.spec, state_.layout);
     for (Change& change : changes) {
-        const StoredRow* old = change.op == Op::Update ? find_row(stored, change.id) : nullptr;
-        if (old == nullptr) continue;
+        const std::optional<StoredRow> old = change.op == Op::Update ? replaced.take(change) : std::nullopt;
+        if (!old) continue;
         std::set<Versioning> changed;
         for (std::size_t i = 0; i < columns.size(); ++i) {
             if (old->values[columns[i]] != rows.at(change.row, i)) changed.insert(versioning[i]);
@@ -194,23 +206,30 @@ void ChangeWriter::count(Change& change) {
 }
 
 void ChangeWriter::place_versions(const RowBatch& rows, std::vector<Change>& changes,
-                                  const std::map<Hash, WallTime>& last_boundaries,
+                                  const std::map<Hash, LastVersion>& last_versions,
                                   std::span<const SourceCommit> source_commits) {
     const std::size_t cursor = cursor_ ? position_of(*cursor_, state_.layout.live_columns()) : 0;
-    for (Change& change : changes) {
-        if (!traits(change.op).has_version_boundary()) continue;
-        const auto last = last_boundaries.find(change.fingerprint.key);
-        const bool stamped = cursor_ && traits(change.op).carries_row && !change.takes_key;
-        const auto floor = last == last_boundaries.end() ? std::nullopt : std::optional(last->second);
-        change.boundary =
-            source_commits.empty()
-                ? version_boundary(stamped ? read_stamp(rows.at(change.row, cursor), zone_) : std::nullopt, window_,
-                                   floor)
-                : logged_boundary(zone_.wall(source_commits[&change - changes.data()].time), window_, floor);
-        counts_.closed += traits(change.op).closes_version ? 1 : 0;
-        if (!traits(change.op).opens_version) continue;
-        change.version_id = ++state_.last_version_id;
-        ++counts_.opened;
+    LoggedBoundaries logged(window_, state_.layout);
+    for (std::size_t i = 0; i < changes.size(); ++i) {
+        Change& change = changes[i];
+        const OpTraits op = traits(change.op);
+        const auto found = last_versions.find(change.fingerprint.key);
+        const auto last = found == last_versions.end() ? std::nullopt : std::optional(found->second.boundary);
+        if (last && found->second.open_row == change.id) change.open_since = found->second.open_since;
+        if (!op.has_version_boundary()) continue;
+        if (source_commits.empty()) {
+            const bool stamped = cursor_ && op.carries_row && !change.takes_key;
+            change.boundary = version_boundary(stamped ? read_stamp(rows.at(change.row, cursor), zone_) : std::nullopt,
+                                               window_, last);
+        } else {
+            change.boundary = logged.next(change, zone_.wall(source_commits[i].time), source_commits[i].ordinal, last);
+        }
+        counts_.closed += op.closes_version ? 1 : 0;
+        counts_.opened += op.opens_version ? 1 : 0;
+    }
+    // Versions are numbered in the order in which they are written, so that each goes at the end of its table.
+    for (const std::size_t index : order_by_row(changes)) {
+        if (traits(changes[index].op).opens_version) changes[index].version_id = ++state_.last_version_id;
     }
 }
 

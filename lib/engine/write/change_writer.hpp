@@ -19,7 +19,8 @@ public:
 
     /// Writes the rows of a first load, by the bulk path.
     void append(const RowBatch& rows, std::span<const Fingerprint> fingerprints);
-    /// Changes from a log come with one SourceCommit each, which dates their versions and events.
+    /// Changes from a log come with one SourceCommit each, which dates their versions and events. Only they may
+    /// change a row more than once.
     void write(const RowBatch& rows, std::vector<Change>& changes, std::vector<SourceCommit> source_commits = {});
     /// Writes only the rows that the archive has never had. This is for a source that is behind the archive.
     void write_unseen(const RowBatch& rows, std::vector<Change>& changes);
@@ -48,7 +49,7 @@ private:
     void spare_unversioned(const RowBatch& rows, std::vector<Change>& changes);
     [[nodiscard]] bool is_as_written(const StoredRow& row) const;
     void place_versions(const RowBatch& rows, std::vector<Change>& changes,
-                        const std::map<Hash, WallTime>& last_boundaries, std::span<const SourceCommit> source_commits);
+                        const std::map<Hash, LastVersion>& last_versions, std::span<const SourceCommit> source_commits);
     void count(Change& change);
 
     TableTransaction& transaction_;

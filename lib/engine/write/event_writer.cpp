@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/common/stored_records.hpp"
+#include "engine/write/replaced_rows.hpp"
 #include "model/catalog_entry.hpp"
 #include "policy/changes.hpp"
 #include "policy/checksum.hpp"
@@ -76,24 +77,22 @@ void EventWriter::record(const RowBatch& rows, std::span<const Change> changes,
                          std::span<const SourceCommit> source_commits) {
     if (!records_rows()) return;
     const std::vector<ColumnId> columns = state_.layout.live_columns();
+    const auto has_old_row = [](Op op) {
+        return traits(op).event == EventKind::Update || traits(op).event == EventKind::Delete;
+    };
     // Gone rows come thousands at a time whatever their size, so their old values are fetched in smaller batches.
     const std::size_t batch_size = std::min<std::size_t>(1 + BatchLimit().bytes / (state_.average_row_bytes + 1), 256);
     for (std::size_t start = 0; start < changes.size(); start += batch_size) {
         const std::size_t end = std::min(start + batch_size, changes.size());
-        std::vector<RowLocator> replaced;
-        for (const Change& change : changes.subspan(start, end - start)) {
-            const auto kind = traits(change.op).event;
-            if (kind == EventKind::Update || kind == EventKind::Delete)
-                replaced.push_back({change.stored_key, change.id});
-        }
-        std::vector<StoredRow> stored = fetch_rows(transaction_, replaced);
+        ReplacedRows replaced(transaction_, state_.layout, rows, changes.subspan(start, end - start), has_old_row);
         for (std::size_t i = start; i < end; ++i) {
             const Change& change = changes[i];
             const auto kind = traits(change.op).event;
             // The catalog's topic tells of structure, and a new row count is none.
             if (!kind || (change.op == Op::Fill && has_catalog_topic(state_.spec))) continue;
             Event& event = add(*kind, change.id);
-            if (StoredRow* old = find_row(stored, change.id)) event.before = live_values(std::move(old->values));
+            if (auto old = has_old_row(change.op) ? replaced.take(change) : std::nullopt)
+                event.before = live_values(std::move(old->values));
             if (traits(change.op).carries_row)
                 event.after = as_values(rows, change.row, columns, state_.layout.columns.size());
             if (traits(change.op).removes_row) event.reason = change.reason;

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "engine/common/checksums.hpp"
-#include "policy/changes.hpp"
 #include "policy/checksum.hpp"
+#include "policy/folding.hpp"
 #include "ports/record_editor.hpp"
 
 namespace gmsync {
@@ -67,11 +67,15 @@ void TableEditor::apply(const RowBatch& rows, std::span<const Change> changes, C
         if (change.op == Op::Gone && state_.layout.is_history())
             state_.highest_gone_id = std::max(change.id, state_.gone_id_limit());
     }
-    // A checksum covers the dropped columns too, which no batch of the source has, so the rows are read back.
-    state_.gone -= measure_gone_rows_among(changes, Op::Revive);
-    transaction_.changes().apply(rows, changes, stamp);
-    if (state_.layout.is_history()) state_.gone += measure_gone_rows_among(changes, Op::Gone);
-    if (state_.layout.zipper == ZipperState::On) state_.closed += measure_versions_closed_by(changes, stamp.seq);
+    state_.gone -= measure_returning_rows(changes);
+    for (std::vector<Change>& round : fold_changes(changes)) {
+        if (state_.layout.zipper != ZipperState::On)
+            std::erase_if(round, [](const Change& change) { return change.op == Op::Superseded; });
+        if (round.empty()) continue;
+        const SealedRecords sealed = transaction_.changes().apply(rows, round, stamp);
+        state_.gone += sealed.gone;
+        state_.closed += sealed.closed;
+    }
 }
 
 std::int64_t TableEditor::close_outdated_versions(WallTime boundary, CommitStamp stamp) {
@@ -154,11 +158,11 @@ void TableEditor::remove_versions(RecordsToRemove& versions) {
     state_.closed -= versions.checksum_;
 }
 
-ArchiveChecksum TableEditor::measure_gone_rows_among(std::span<const Change> changes, Op op) {
+ArchiveChecksum TableEditor::measure_returning_rows(std::span<const Change> changes) {
     std::vector<Hash> keys;
     std::set<RowId> ids;
     for (const Change& change : changes) {
-        if (change.op != op) continue;
+        if (change.op != Op::Revive) continue;
         keys.push_back({change.stored_key});
         ids.insert(change.id);
     }
@@ -166,23 +170,6 @@ ArchiveChecksum TableEditor::measure_gone_rows_among(std::span<const Change> cha
     if (ids.empty()) return checksum;
     transaction_.rows().scan_rows({Presence::Gone, keys}, [&](StoredRow&& row) {
         if (ids.contains(row.id)) checksum += checksum_of(row);
-    });
-    return checksum;
-}
-
-ArchiveChecksum TableEditor::measure_versions_closed_by(std::span<const Change> changes, std::int64_t seq) {
-    VersionFilter filter{.order = VersionOrder::Any, .closed_in_seq = seq};
-    std::set<RowId> ids;
-    for (const Change& change : changes) {
-        const OpTraits op = traits(change.op);
-        if (!op.closes_version) continue;
-        filter.keys.push_back({op.rekeys_versions ? change.fingerprint.key.first : change.stored_key});
-        ids.insert(change.id);
-    }
-    ArchiveChecksum checksum;
-    if (ids.empty()) return checksum;
-    transaction_.history().scan_versions(filter, [&](Version&& version) {
-        if (ids.contains(version.row)) checksum += checksum_of(version);
     });
     return checksum;
 }

@@ -32,6 +32,7 @@ public:
     void reshape(const Layout& wanted);
     /// Moves the state's last row id past any rows that someone else has inserted. Only the first call runs a query.
     void skip_taken_ids();
+    /// A row may have several changes, each of which names the one before it.
     void apply(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp);
     std::int64_t close_outdated_versions(WallTime boundary, CommitStamp stamp);
 
@@ -49,8 +50,7 @@ public:
     void remove_versions(RecordsToRemove& versions);
 
 private:
-    ArchiveChecksum measure_gone_rows_among(std::span<const Change> changes, Op op);
-    ArchiveChecksum measure_versions_closed_by(std::span<const Change> changes, std::int64_t seq);
+    ArchiveChecksum measure_returning_rows(std::span<const Change> changes);
 
     TableTransaction& transaction_;
     TableState& state_;

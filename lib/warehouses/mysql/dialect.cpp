@@ -138,6 +138,7 @@ public:
     [[nodiscard]] std::string day_after(const std::string& sql) const override {
         return "(" + sql + " + INTERVAL 1 DAY)";
     }
+    [[nodiscard]] std::string day_number(const std::string& sql) const override { return "TO_DAYS(" + sql + ")"; }
     /// Recursion would end after 1,000 days, in MariaDB without an error.
     [[nodiscard]] std::string with_days(const std::string& sql) const override {
         return fmt::format(
@@ -154,6 +155,14 @@ public:
             "JSON_TABLE('[{}]', '$[*]' COLUMNS (_gm_wanted BIGINT PATH '$')) AS k STRAIGHT_JOIN {} AS t "
             "ON t._gm_key = k._gm_wanted",
             comma_list, table(name));
+    }
+    [[nodiscard]] std::string newest_by_key(const std::string& name, std::span<const Hash> keys,
+                                            const std::string& condition) const override {
+        return fmt::format(
+            "JSON_TABLE('{0}', '$[*]' COLUMNS (_gm_first BIGINT PATH '$[0]', _gm_second BIGINT PATH '$[1]')) AS k "
+            "STRAIGHT_JOIN {1} AS t ON t._gm_id = (SELECT o._gm_id FROM {1} AS o WHERE o._gm_key = k._gm_first AND "
+            "o._gm_key2 = k._gm_second AND {2} ORDER BY o.start_time DESC LIMIT 1)",
+            sql::json_pairs(keys), table(name), condition);
     }
 
     /// MariaDB's JSON_REMOVE passes over a name that is not ASCII.

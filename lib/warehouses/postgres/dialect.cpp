@@ -101,6 +101,21 @@ std::string PostgresDialect::rows_by_key(const std::string& name, const std::str
         comma_list, table(name));
 }
 
+std::string PostgresDialect::newest_by_key(const std::string& name, std::span<const Hash> keys,
+                                           const std::string& condition) const {
+    std::vector<std::string> firsts;
+    std::vector<std::string> seconds;
+    for (const Hash key : keys) {
+        firsts.push_back(std::to_string(key.first));
+        seconds.push_back(std::to_string(key.second));
+    }
+    return fmt::format(
+        "unnest(CAST('{{{}}}' AS bigint[]), CAST('{{{}}}' AS bigint[])) AS _gm_keys(first, second), "
+        "LATERAL (SELECT * FROM {} WHERE _gm_key = _gm_keys.first AND _gm_key2 = _gm_keys.second AND {} "
+        "ORDER BY start_time DESC LIMIT 1) AS t",
+        join(firsts, ","), join(seconds, ","), table(name), condition);
+}
+
 std::string PostgresDialect::json_without(const std::string& sql, std::span<const std::string> names) const {
     std::vector<std::string> quoted;
     for (const std::string& name : names) quoted.push_back(quote_text(name));

@@ -38,11 +38,17 @@ public:
     [[nodiscard]] std::string empty_temporary(const sql::TemporaryTable& temporary) const override {
         return "TRUNCATE " + temporary.name;
     }
+    [[nodiscard]] bool streams_updated_rows() const override { return true; }
 
     [[nodiscard]] std::optional<std::string> literal(ColumnType type, const std::string& value,
                                                      const Zone& zone) const override;
     [[nodiscard]] std::string day_after(const std::string& sql) const override { return "(" + sql + " + 1)"; }
+    [[nodiscard]] std::string day_number(const std::string& sql) const override {
+        return "(" + day_of(sql) + " - DATE '0001-01-01')";
+    }
     [[nodiscard]] std::string rows_by_key(const std::string& name, const std::string& comma_list) const override;
+    [[nodiscard]] std::string newest_by_key(const std::string& name, std::span<const Hash> keys,
+                                            const std::string& condition) const override;
     [[nodiscard]] std::string json_without(const std::string& sql, std::span<const std::string> names) const override;
     [[nodiscard]] std::string json_union(const std::string& sql, const std::string& other_sql) const override;
     [[nodiscard]] std::string json_renamed(const std::string& sql, const std::string& from,

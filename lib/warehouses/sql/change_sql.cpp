@@ -13,6 +13,16 @@ using Statements = std::vector<std::string>;
 
 constexpr std::string_view is_staged_row = "t._gm_key = s._gm_held AND t._gm_id = s._gm_id";
 constexpr std::string_view is_its_version = "z._gm_key = s._gm_key AND z._gm_row = s._gm_id";
+constexpr std::string_view is_open = "z.start_time >= s._gm_since AND z.dp <> 'EXPIRED'";
+
+/// Picks the staged rows whose op has this trait, and gives nothing if there is none.
+std::optional<std::string> has_trait(const std::set<Op>& ops, bool OpTraits::*trait) {
+    std::vector<std::string> codes;
+    for (const Op op : ops) {
+        if (traits(op).*trait) codes.push_back(std::to_string(static_cast<int>(op)));
+    }
+    return codes.empty() ? std::nullopt : std::optional("s._gm_op IN (" + join(codes) + ")");
+}
 
 /// Assigns the stage's columns `from` to the columns `to`, and then adds `more`.
 Assignments assignments(std::span<const Field> to, std::span<const Field> from, const Assignments& more = {}) {
@@ -69,13 +79,14 @@ public:
                                   fmt::format("{} AND ({})", candidates, join(differences, " OR ")))};
     }
 
+    [[nodiscard]] std::string mark_gone(const std::string& staged) const {
+        return update_from_stage({{"_gm_gone_at", quote_text(database_.instant_text(stamp_.time))},
+                                  {"_gm_gone_reason", "s._gm_reason"},
+                                  {"_gm_seq", std::to_string(stamp_.seq)}},
+                                 staged);
+    }
+
     [[nodiscard]] Statements remove_rows(const std::string& staged) const {
-        if (layout_.is_history()) {
-            return {update_from_stage({{"_gm_gone_at", quote_text(database_.instant_text(stamp_.time))},
-                                       {"_gm_gone_reason", "s._gm_reason"},
-                                       {"_gm_seq", std::to_string(stamp_.seq)}},
-                                      staged)};
-        }
         return {
             dialect_.delete_selected(
                 layout_.name,
@@ -92,8 +103,9 @@ public:
 
     [[nodiscard]] Statements close_versions(const std::string& staged) const {
         // A gone row's fingerprint may have been made only for comparing, so its versions are found by the stored key.
-        return {update_versions(expire("s._gm_at"),
-                                staged + " AND z._gm_key = s._gm_held AND z._gm_row = s._gm_id AND z.dp <> 'EXPIRED'")};
+        return {update_versions(
+            expire("s._gm_until"),
+            fmt::format("{} AND z._gm_key = s._gm_held AND z._gm_row = s._gm_id AND {}", staged, is_open))};
     }
 
     [[nodiscard]] Statements fill_versions(const std::string& staged) const {
@@ -103,19 +115,21 @@ public:
                               {"end_time", last_day},
                               {"dt", "CASE z.dp WHEN 'ACTIVE' THEN " + last_day + " ELSE z.dt END"}};
         return {update_versions(assignments(data_fields(Part::Versions, layout_, layout_.live_columns()), live_, own),
-                                fmt::format("{} AND {} AND z.dp <> 'EXPIRED'", staged, is_its_version))};
+                                fmt::format("{} AND {} AND {}", staged, is_its_version, is_open))};
     }
 
     /// The values come from the table, since the stage lacks the dropped columns.
     [[nodiscard]] Statements open_versions(const std::string& staged) const {
-        const std::vector<ColumnId> all = layout_.all_columns();
-        return {fmt::format(
-            "INSERT INTO {0} ({1}) SELECT {2}, s._gm_at, '{3}', 'ACTIVE', '{3}', s._gm_version, s._gm_id, {4}, {4}, "
-            "s._gm_key, s._gm_key2 FROM {5} AS s CROSS JOIN {6} AS t "
-            "WHERE {7} AND t._gm_key = s._gm_key AND t._gm_id = s._gm_id",
-            versions_, name_list(data_fields(Part::Versions, layout_, all) + raw_field + version_fields()),
-            name_list(data_fields(Part::Rows, layout_, all) + raw_field, "t."), format_date(end_of_time), stamp_.seq,
-            stage_name, rows_, staged)};
+        return {insert_versions(name_list(data_fields(Part::Rows, layout_, layout_.all_columns()) + raw_field, "t."),
+                                fmt::format("'{0}', 'ACTIVE', '{0}'", format_date(end_of_time)), staged)};
+    }
+
+    [[nodiscard]] Statements add_closed_versions(const std::string& staged) const {
+        std::vector<std::string> values;
+        for (const Column& column : layout_.columns)
+            values.push_back((column.state == ColumnState::Live ? "s." : "t.") + quote_name(column.name));
+        values.push_back(raw_after_update("t"));
+        return {insert_versions(join(values), "s._gm_until, 'EXPIRED', " + dialect_.day_of("s._gm_until"), staged)};
     }
 
     [[nodiscard]] std::string lacks_open_version() const {
@@ -139,6 +153,17 @@ private:
 
     [[nodiscard]] std::string update_versions(const Assignments& changes, const std::string& condition) const {
         return dialect_.update_from(layout_.zip_name(), "z", changes, stage_name + " AS s", condition);
+    }
+
+    /// `ending` gives `end_time`, `dp` and `dt`.
+    [[nodiscard]] std::string insert_versions(const std::string& values, const std::string& ending,
+                                              const std::string& staged) const {
+        return fmt::format(
+            "INSERT INTO {0} ({1}) SELECT {2}, s._gm_at, {3}, s._gm_version, s._gm_id, {4}, {4}, s._gm_key, s._gm_key2 "
+            "FROM {5} AS s CROSS JOIN {6} AS t WHERE {7} AND t._gm_key = s._gm_key AND t._gm_id = s._gm_id",
+            versions_,
+            name_list(data_fields(Part::Versions, layout_, layout_.all_columns()) + raw_field + version_fields()),
+            values, ending, stamp_.seq, stage_name, rows_, staged);
     }
 
     [[nodiscard]] Assignments expire(const std::string& time) const {
@@ -172,25 +197,43 @@ std::vector<std::string> apply_staged(const Database& database, const Layout& la
     const Builder builder(database, layout, stamp);
     Statements statements;
     const auto step = [&](Statements (Builder::*build)(const std::string&) const, bool OpTraits::*trait) {
-        std::vector<std::string> codes;
-        for (const Op op : ops) {
-            if (traits(op).*trait) codes.push_back(std::to_string(static_cast<int>(op)));
-        }
-        if (codes.empty()) return;
-        for (auto& statement : (builder.*build)("s._gm_op IN (" + join(codes) + ")"))
-            statements.push_back(std::move(statement));
+        if (const auto staged = has_trait(ops, trait))
+            std::ranges::move((builder.*build)(*staged), std::back_inserter(statements));
     };
     const bool keeps_versions = layout.zipper == ZipperState::On;
     if (keeps_versions) step(&Builder::close_versions, &OpTraits::closes_version);
     if (layout.zipper != ZipperState::None) step(&Builder::rekey_versions, &OpTraits::rekeys_versions);
-    step(&Builder::remove_rows, &OpTraits::removes_row);
+    if (!layout.is_history()) step(&Builder::remove_rows, &OpTraits::removes_row);
     step(&Builder::update_rows, &OpTraits::updates_row);
     step(&Builder::restore_rows, &OpTraits::restores_row);
     step(&Builder::rehash_rows, &OpTraits::rehashes_row);
     step(&Builder::insert_rows, &OpTraits::inserts_row);
     if (keeps_versions) step(&Builder::fill_versions, &OpTraits::fills_version);
+    if (keeps_versions) step(&Builder::add_closed_versions, &OpTraits::adds_closed_version);
     if (keeps_versions) step(&Builder::open_versions, &OpTraits::opens_version);
     return statements;
+}
+
+std::optional<GoneMarking> mark_staged_gone(const Database& database, const Layout& layout, const std::set<Op>& ops,
+                                            CommitStamp stamp, const std::string& select_list) {
+    const auto staged = has_trait(ops, &OpTraits::removes_row);
+    if (!staged || !layout.is_history()) return std::nullopt;
+    const std::string update = Builder(database, layout, stamp).mark_gone(*staged);
+    if (database.dialect.streams_updated_rows()) return GoneMarking{.query = update + " RETURNING " + select_list};
+    return GoneMarking{update, fmt::format("SELECT {} FROM {} AS s CROSS JOIN {} AS t WHERE {} AND {}", select_list,
+                                           stage_name, database.dialect.table(layout.name), *staged, is_staged_row)};
+}
+
+std::optional<std::string> versions_closed(const Database& database, const Layout& layout, const std::set<Op>& ops,
+                                           CommitStamp stamp) {
+    const auto staged = has_trait(ops, &OpTraits::closes_version);
+    if (!staged || layout.zipper != ZipperState::On) return std::nullopt;
+    // An update's versions have followed it to its new key, and those that it superseded are among them.
+    return fmt::format(
+        "{} AS s CROSS JOIN {} AS t WHERE {} AND t._gm_key = CASE WHEN {} THEN s._gm_key ELSE s._gm_held END AND "
+        "t._gm_row = s._gm_id AND t.start_time >= s._gm_since AND t.dp = 'EXPIRED' AND t._gm_seq = {}",
+        stage_name, database.dialect.table(layout.zip_name()), *staged,
+        has_trait(ops, &OpTraits::rekeys_versions).value_or("1 = 0"), stamp.seq);
 }
 
 std::string open_staged_versions(const Database& database, const Layout& layout, CommitStamp stamp) {

@@ -10,9 +10,21 @@ namespace gmsync::sql {
 
 inline const std::string stage_name = "_gm_stage";
 
-/// Returns the statements for the staged ops, in the order in which they must run.
+/// Returns the statements for the staged ops, in the order in which they must run. They leave out the marking of gone
+/// history rows.
 std::vector<std::string> apply_staged(const Database& database, const Layout& layout, const std::set<Op>& ops,
                                       CommitStamp stamp);
+
+/// The two mark a history table's staged rows as gone, and give them back as `t`. The statement may be empty.
+struct GoneMarking {
+    std::string statement;
+    std::string query;
+};
+std::optional<GoneMarking> mark_staged_gone(const Database& database, const Layout& layout, const std::set<Op>& ops,
+                                            CommitStamp stamp, const std::string& select_list);
+/// Gives a FROM clause and its condition, which has as `t` the versions that apply_staged() has closed, if any.
+std::optional<std::string> versions_closed(const Database& database, const Layout& layout, const std::set<Op>& ops,
+                                           CommitStamp stamp);
 /// Gives each staged row a version, unless it has an open one.
 std::string open_staged_versions(const Database& database, const Layout& layout, CommitStamp stamp);
 std::string close_outdated_versions(const Database& database, const Layout& layout, WallTime boundary,

@@ -12,6 +12,12 @@ std::string assignment_list(const Assignments& changes, const std::string& prefi
     return join(list);
 }
 
+std::string json_pairs(std::span<const Hash> keys) {
+    std::vector<std::string> pairs;
+    for (const Hash key : keys) pairs.push_back(fmt::format("[{},{}]", key.first, key.second));
+    return "[" + join(pairs, ",") + "]";
+}
+
 std::string Dialect::replace_view(const std::string& name, const std::string& sql) const {
     return fmt::format("CREATE OR REPLACE VIEW {} AS\n{}", table(name), sql);
 }

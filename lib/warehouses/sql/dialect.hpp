@@ -32,6 +32,9 @@ using Assignments = std::vector<Assignment>;
 /// Spells `a = x, b = y`, with each column after `prefix`.
 std::string assignment_list(const Assignments& changes, const std::string& prefix = "");
 
+/// Spells `[[first,second],…]`.
+std::string json_pairs(std::span<const Hash> keys);
+
 /// A dialect says how a database spells what the standard leaves open. Parameters called `sql` are SQL, and names are
 /// unquoted. A default is the spelling that most databases share.
 class Dialect {
@@ -97,6 +100,8 @@ public:
     [[nodiscard]] virtual std::string update_from(const std::string& name, const std::string& alias,
                                                   const Assignments& changes, const std::string& from_sql,
                                                   const std::string& condition) const;
+    /// Tells whether SqlSession::stream() takes such an update with a RETURNING clause.
+    [[nodiscard]] virtual bool streams_updated_rows() const { return false; }
     /// Deletes by `_gm_id` and `_gm_key`, which the query gives as `id` and `held`.
     [[nodiscard]] virtual std::string delete_selected(const std::string& name, const std::string& sql) const;
     [[nodiscard]] virtual std::string delete_listed(const std::string& name, std::span<const RowLocator> rows) const;
@@ -112,6 +117,8 @@ public:
     [[nodiscard]] virtual std::string sort_key(const std::string& sql, ColumnType /*type*/) const { return sql; }
     [[nodiscard]] virtual std::string day_of(const std::string& sql) const { return "CAST(" + sql + " AS DATE)"; }
     [[nodiscard]] virtual std::string day_after(const std::string& sql) const = 0;
+    /// Numbers the day of a time or a date. The numbers run from 0 to less than 2 to the 23rd.
+    [[nodiscard]] virtual std::string day_number(const std::string& sql) const = 0;
     /// Gives a WITH clause for `_gm_days`, whose `dt` goes from the `first_day` of a query's one row to its `last_day`.
     [[nodiscard]] virtual std::string with_days(const std::string& sql) const;
     /// Selects each `table_name` of a system table once, by its index and without reading every row.
@@ -119,6 +126,10 @@ public:
     /// Gives a FROM clause that has, as `t`, a table's rows whose `_gm_key` is one of these numbers. They have to be
     /// looked up by that index, whatever else is asked of them.
     [[nodiscard]] virtual std::string rows_by_key(const std::string& name, const std::string& comma_list) const = 0;
+    /// Gives a FROM clause that has, as `t`, the version of each key that starts last among those that meet the
+    /// condition.
+    [[nodiscard]] virtual std::string newest_by_key(const std::string& name, std::span<const Hash> keys,
+                                                    const std::string& condition) const = 0;
     /// These take members out of a JSON object, and unite two objects. NULL stands for the empty object.
     [[nodiscard]] virtual std::string json_without(const std::string& sql,
                                                    std::span<const std::string> names) const = 0;

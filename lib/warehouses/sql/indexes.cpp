@@ -26,10 +26,25 @@ std::vector<IndexDefinition> indexes_of(const Layout& layout, const Dialect& dia
     if (layout.zipper == ZipperState::None) return indexes;
 
     const auto key = data_fields(Part::Versions, layout, layout.identifying_columns());
-    indexes.push_back(define(layout, dialect, Part::Versions, "zip_row", "(_gm_key, _gm_row)"));
+    indexes.push_back(hash_index(layout, dialect));
     indexes.push_back(define(layout, dialect, Part::Versions, "zip_key", dialect.key_index(key)));
     indexes.push_back(define(layout, dialect, Part::Versions, "zip_day", by_day("start_time")));
     return indexes;
+}
+
+IndexDefinition hash_index(const Layout& layout, const Dialect& dialect) {
+    // A key may have any number of versions, and a keyless table any number of equal rows.
+    return define(layout, dialect, Part::Versions, "zip_hash",
+                  layout.key.empty() ? "(_gm_key, _gm_row)" : "(_gm_key, start_time)");
+}
+
+IndexDefinition retired_index(const Layout& layout, const Dialect& dialect) {
+    return define(layout, dialect, Part::Versions, "zip_row", "(_gm_key, _gm_row)");
+}
+
+bool has_retired_index(const Layout& layout, const CatalogListing& catalog, const Dialect& dialect) {
+    const Relation* zipper = layout.zipper == ZipperState::None ? nullptr : catalog.find(layout.zip_name());
+    return zipper != nullptr && zipper->has_index(retired_index(layout, dialect).name);
 }
 
 std::vector<IndexDefinition> export_indexes(const Layout& layout, const Dialect& dialect) {

@@ -114,19 +114,28 @@ void Reading::scan_values(Presence presence, std::span<const ColumnId> columns, 
 }
 
 void Reading::scan_rows(const RowFilter& filter, const std::function<void(StoredRow&&)>& sink) const {
-    constexpr std::size_t first_value = 9;
-    const std::vector<ColumnId> columns = filter.columns.empty() ? layout_.all_columns() : filter.columns;
     const bool looks_up_live = filter.presence == Presence::Live && !filter.keys.empty();
-    const std::string select = fmt::format(
-        "SELECT {}, t._gm_seq, {}, {} FROM {} WHERE {} AND {}{}{}",
-        fingerprint_columns(filter.columns.empty() ? Hashes::Read : Hashes::Zero),
-        layout_.is_history() ? "t._gm_gone_at, t._gm_gone_reason" : "NULL, NULL",
-        name_list(data_fields(Part::Rows, layout_, columns) + raw_field, "t."),
-        rows_of(database_.dialect, layout_.name, filter.keys),
+    const std::string from = fmt::format(
+        "{} WHERE {} AND {}{}{}", rows_of(database_.dialect, layout_.name, filter.keys),
         filter.presence ? is_present(*filter.presence, looks_up_live ? "_gm_gone_reason" : "_gm_gone_at") : "1 = 1",
         in_export_range(database_.dialect, layout_, Part::Rows, filter.range),
         may_have_values(database_, layout_, Part::Rows, filter.equal, filter.any_equal),
         history_clauses(database_.dialect, filter));
+    scan_selected(fmt::format("SELECT {} FROM {}", select_list(filter.columns), from), filter.columns, sink);
+}
+
+std::string Reading::select_list(std::span<const ColumnId> wanted) const {
+    const std::vector<ColumnId> all = layout_.all_columns();
+    return fmt::format("{}, t._gm_seq, {}, {}", fingerprint_columns(wanted.empty() ? Hashes::Read : Hashes::Zero),
+                       layout_.is_history() ? "t._gm_gone_at, t._gm_gone_reason" : "NULL, NULL",
+                       name_list(data_fields(Part::Rows, layout_, wanted.empty() ? all : wanted) + raw_field, "t."));
+}
+
+void Reading::scan_selected(const std::string& select, std::span<const ColumnId> wanted,
+                            const std::function<void(StoredRow&&)>& sink) const {
+    constexpr std::size_t first_value = 9;
+    const std::vector<ColumnId> all = layout_.all_columns();
+    const std::span<const ColumnId> columns = wanted.empty() ? all : wanted;
     database_.session.stream(select, [&](Record& row) {
         const auto [id, fingerprint] = read_fingerprint(row);
         StoredRow stored{id, fingerprint, row.integer(6)};
@@ -151,21 +160,6 @@ std::vector<StoredFingerprint> Reading::lookup(Presence presence, std::span<cons
                 found.push_back(stored);
         });
     return found;
-}
-
-std::map<Hash, WallTime> Reading::last_boundaries(std::span<const Hash> keys, std::int64_t seq) const {
-    std::map<Hash, WallTime> boundaries;
-    if (keys.empty()) return boundaries;
-    // A version that someone has marked as expired has no end, and its successor must not start at the end of time.
-    database_.session.stream(
-        fmt::format("SELECT t._gm_key, t._gm_key2, MAX(CASE WHEN t.dp = 'EXPIRED' AND t._gm_seq < {0} AND t.end_time < "
-                    "'{2}' THEN t.end_time "
-                    "ELSE t.start_time END) FROM {1} WHERE t._gm_opened_seq < {0} GROUP BY t._gm_key, t._gm_key2",
-                    seq, rows_of(database_.dialect, layout_.zip_name(), keys), format_date(end_of_time)),
-        [&](Record& row) {
-            if (const auto time = read_boundary(row, 2)) boundaries[{row.integer(0), row.integer(1)}] = *time;
-        });
-    return boundaries;
 }
 
 }  // namespace gmsync::sql

@@ -17,8 +17,11 @@ public:
     void scan_fingerprints(const std::function<void(const StoredFingerprint&)>& sink) const;
     void scan_values(Presence presence, std::span<const ColumnId> columns, const ValueBatchSink& sink) const;
     void scan_rows(const RowFilter& filter, const std::function<void(StoredRow&&)>& sink) const;
+    /// Gives the list that scan_selected() reads, of the table `t`. If no columns are `wanted`, all are.
+    [[nodiscard]] std::string select_list(std::span<const ColumnId> wanted) const;
+    void scan_selected(const std::string& select, std::span<const ColumnId> wanted,
+                       const std::function<void(StoredRow&&)>& sink) const;
     [[nodiscard]] std::vector<StoredFingerprint> lookup(Presence presence, std::span<const Hash> keys) const;
-    [[nodiscard]] std::map<Hash, WallTime> last_boundaries(std::span<const Hash> keys, std::int64_t seq) const;
 
 private:
     /// A scan of a few columns leaves the hashes out, since they would be half of what it transfers.

@@ -280,6 +280,7 @@ void rename_table(const Database& database, const Layout& old, const std::string
     std::vector<IndexDefinition> indexes = indexes_of(old, dialect);
     std::ranges::move(export_indexes(old, dialect), std::back_inserter(indexes));
     if (old.is_history()) indexes.push_back(live_index(old, dialect));
+    indexes.push_back(retired_index(old, dialect));
     for (const IndexDefinition& index : indexes) {
         const Relation* found = catalog.find(table_name(index.part, old));
         if (found != nullptr && found->has_index(index.name)) statements.push_back(index.drop);

@@ -11,7 +11,7 @@ public:
     Stage(const Database& database, const Layout& layout, RowEncoder& encoder);
 
     /// These implement the ports' methods of the same names.
-    void apply(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp);
+    SealedRecords apply(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp);
     std::int64_t open_versions(std::span<const FirstVersion> versions, CommitStamp stamp);
     /// Call this before the commit. A rollback drops the table by itself.
     void drop();

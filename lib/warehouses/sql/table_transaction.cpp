@@ -82,13 +82,13 @@ public:
         bulk_->append(rows, changes, stamp.seq);
     }
 
-    void apply(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) override {
-        stage().apply(rows, changes, stamp);
+    SealedRecords apply(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) override {
+        return stage().apply(rows, changes, stamp);
     }
 
-    std::map<Hash, WallTime> last_boundaries(std::span<const Hash> keys, std::int64_t seq) override {
+    std::map<Hash, LastVersion> last_versions(std::span<const Hash> keys, std::int64_t seq) override {
         require_indexes();
-        return reading_.last_boundaries(keys, seq);
+        return read_last_versions(database_, layout_, keys, seq);
     }
 
     std::int64_t close_outdated_versions(WallTime boundary, CommitStamp stamp) override {

@@ -6,6 +6,7 @@
 #include "db/quoting.hpp"
 #include "messages/warehouses.hpp"
 #include "warehouses/sql/export_ranges.hpp"
+#include "warehouses/sql/indexes.hpp"
 #include "warehouses/sql/reading.hpp"
 #include "warehouses/sql/row_codec.hpp"
 #include "warehouses/sql/views.hpp"
@@ -21,6 +22,9 @@ std::string condition_of(const Database& database, const Layout& layout, const V
     std::string condition = in_export_range(database.dialect, layout, Part::Versions, filter.range);
     if (!in_force.empty()) condition += " AND " + join(in_force, " <> ");
     if (filter.daily) condition += " AND " + is_among(*filter.daily, layout, database.dialect);
+    if (filter.start_day)
+        condition +=
+            fmt::format(" AND {} = '{}'", indexed_day("start_time", database.dialect), format_date(*filter.start_day));
     if (filter.closed_in_seq)
         condition += fmt::format(" AND t.dp = 'EXPIRED' AND t._gm_seq = {}", *filter.closed_in_seq);
     if (const auto& span = filter.starts_or_ends) {
@@ -50,19 +54,24 @@ void require_one_expression(const std::string& text) {
 
 void scan_versions(const Database& database, const Layout& layout, const VersionFilter& filter,
                    const VersionSink& sink) {
-    const std::vector<ColumnId> columns = filter.columns.empty() ? layout.all_columns() : filter.columns;
-    const std::vector<Field> own = version_fields();
     std::vector<Field> key = data_fields(Part::Versions, layout, layout.identifying_columns());
     key.resize(std::min(key.size(), most_index_columns));
-    std::string select = fmt::format(
-        "SELECT {} FROM {} WHERE {}", name_list(own + data_fields(Part::Versions, layout, columns) + raw_field, "t."),
-        rows_of(database.dialect, layout.zip_name(), filter.keys), condition_of(database, layout, filter));
+    std::string from = fmt::format("{} WHERE {}", rows_of(database.dialect, layout.zip_name(), filter.keys),
+                                   condition_of(database, layout, filter));
     if (filter.order == VersionOrder::ByKey) {
-        select += " ORDER BY ";
+        from += " ORDER BY ";
         for (const Field& field : key)
-            select += database.dialect.sort_key("t." + quote_name(field.name), field.type) + ", ";
-        select += "t._gm_key, t._gm_key2, t.start_time, t._gm_id";
+            from += database.dialect.sort_key("t." + quote_name(field.name), field.type) + ", ";
+        from += "t._gm_key, t._gm_key2, t.start_time, t._gm_id";
     }
+    scan_versions(database, layout, from, filter.columns.empty() ? layout.all_columns() : filter.columns, sink);
+}
+
+void scan_versions(const Database& database, const Layout& layout, const std::string& from_sql,
+                   std::span<const ColumnId> columns, const VersionSink& sink) {
+    const std::vector<Field> own = version_fields();
+    const std::string select = fmt::format(
+        "SELECT {} FROM {}", name_list(own + data_fields(Part::Versions, layout, columns) + raw_field, "t."), from_sql);
     database.session.stream(select, [&](Record& row) {
         Version version{.id = row.integer(4),
                         .row = row.integer(5),
@@ -76,6 +85,30 @@ void scan_versions(const Database& database, const Layout& layout, const Version
         version.values = read_row(row, own.size(), layout, columns, database.zone);
         sink(std::move(version));
     });
+}
+
+std::map<Hash, LastVersion> read_last_versions(const Database& database, const Layout& layout,
+                                               std::span<const Hash> keys, std::int64_t seq) {
+    std::map<Hash, LastVersion> found;
+    if (keys.empty()) return found;
+    const std::string is_earlier = fmt::format("_gm_opened_seq < {}", seq);
+    // The versions of a key follow one another, so the newest speaks for all. Those of equal keyless rows overlap.
+    const std::string from = layout.key.empty()
+                                 ? rows_of(database.dialect, layout.zip_name(), keys) + " WHERE t." + is_earlier
+                                 : database.dialect.newest_by_key(layout.zip_name(), keys, is_earlier);
+    // A version that someone has marked as expired has no end, and its successor must not start at the end of time.
+    const std::string select = fmt::format(
+        "SELECT t._gm_key, t._gm_key2, CASE WHEN t.dp = 'EXPIRED' AND t._gm_seq < {} AND t.end_time < '{}' THEN "
+        "t.end_time ELSE t.start_time END, CASE WHEN t.dp <> 'EXPIRED' THEN t._gm_row ELSE 0 END FROM {}",
+        seq, format_date(end_of_time), from);
+    database.session.stream(select, [&](Record& row) {
+        const std::optional<WallTime> time = read_boundary(row, 2);
+        if (!time) return;
+        LastVersion& last = found.try_emplace({row.integer(0), row.integer(1)}, LastVersion{*time}).first->second;
+        last.boundary = std::max(last.boundary, *time);
+        if (const RowId open_row = row.integer(3); open_row != 0) last = {last.boundary, open_row, *time};
+    });
+    return found;
 }
 
 std::int64_t retire_versions(const Database& database, const Layout& layout, const Retirement& which,

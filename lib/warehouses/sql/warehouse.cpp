@@ -150,7 +150,12 @@ public:
         if (!state) return {};
         const CatalogListing catalog = session_->list_catalog(CatalogScope::All);
         session_->add_indexes(recreate_indexes(missing_indexes(*state, catalog, dialect_), dialect_));
-        remake_views(bound, state->layout, catalog);
+        if (has_retired_index(state->layout, catalog, dialect_)) {
+            session_->define(replace_views(state->layout, dialect_));
+            session_->define({retired_index(state->layout, dialect_).drop});
+        } else {
+            remake_views(bound, state->layout, catalog);
+        }
         transaction.commit();
         return missing_derived_objects(*state, catalog, dialect_);
     }

@@ -45,6 +45,13 @@ public:
     [[nodiscard]] std::string key_index(std::span<const sql::Field> key) const override {
         return "(" + sql::name_list(key.first(std::min(key.size(), sql::most_index_columns))) + ")";
     }
+    // Staged changes fall all over the indexes, so the cache is larger for as long as there is a stage.
+    [[nodiscard]] std::string create_temporary(const sql::TemporaryTable& temporary) const override {
+        return cache_size(4 * usual_cache_kibibytes) + "; " + Dialect::create_temporary(temporary);
+    }
+    [[nodiscard]] std::string drop_temporary(const sql::TemporaryTable& temporary) const override {
+        return cache_size(usual_cache_kibibytes) + "; " + Dialect::drop_temporary(temporary);
+    }
     [[nodiscard]] std::string empty_temporary(const sql::TemporaryTable& temporary) const override {
         return "DELETE FROM " + temporary.name;
     }
@@ -61,8 +68,19 @@ public:
     [[nodiscard]] std::string boundary(WallTime time) const override { return quote_text(boundary_text(time)); }
     [[nodiscard]] std::string day_of(const std::string& sql) const override { return "substr(" + sql + ", 1, 10)"; }
     [[nodiscard]] std::string day_after(const std::string& sql) const override { return "date(" + sql + ", '+1 day')"; }
+    [[nodiscard]] std::string day_number(const std::string& sql) const override {
+        return "CAST(julianday(" + day_of(sql) + ") AS INTEGER)";
+    }
     [[nodiscard]] std::string rows_by_key(const std::string& name, const std::string& comma_list) const override {
         return fmt::format("json_each('[{}]') AS k CROSS JOIN {} AS t ON t._gm_key = k.value", comma_list, table(name));
+    }
+    [[nodiscard]] std::string newest_by_key(const std::string& name, std::span<const Hash> keys,
+                                            const std::string& condition) const override {
+        return fmt::format(
+            "json_each('{0}') AS k CROSS JOIN {1} AS t ON t._gm_id = (SELECT o._gm_id FROM {1} AS o "
+            "WHERE o._gm_key = k.value ->> 0 AND o._gm_key2 = k.value ->> 1 AND {2} "
+            "ORDER BY o.start_time DESC LIMIT 1)",
+            sql::json_pairs(keys), table(name), condition);
     }
 
     // A JSON path cannot spell every name, so these go by members.
@@ -87,6 +105,10 @@ private:
 };
 
 }  // namespace
+
+std::string cache_size(int kibibytes) {
+    return fmt::format("PRAGMA main.cache_size = -{}", kibibytes);
+}
 
 const sql::Dialect& dialect() {
     static const SqliteDialect instance;

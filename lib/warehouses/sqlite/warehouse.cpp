@@ -169,9 +169,11 @@ private:
             auto opened = std::make_unique<Connection>(endpoint_.path, Access::ReadWrite, trace_);
             share_files(*opened);
             reclaim_files(*opened);
+            // Short checkpoints keep `follow` from pausing for a long one.
             opened->execute(
-                "PRAGMA synchronous = FULL; PRAGMA cache_size = -8192; PRAGMA threads = 2; PRAGMA journal_size_limit = "
-                "67108864");
+                fmt::format("PRAGMA synchronous = FULL; {}; PRAGMA threads = 2; "
+                            "PRAGMA wal_autocheckpoint = 200; PRAGMA journal_size_limit = 67108864",
+                            cache_size(usual_cache_kibibytes)));
             // That first read has made the files, if there were none.
             share_files(*opened);
             connection_ = std::move(opened);

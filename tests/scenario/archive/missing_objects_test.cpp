@@ -1,4 +1,5 @@
 #include "support/lived_in_site.hpp"
+#include "support/released_site.hpp"
 
 using namespace support;
 
@@ -92,4 +93,24 @@ TEST_CASE_METHOD(SqliteLivedInSite, "a gap that is deleted from _gm_gaps still s
     source.run("DELETE FROM job; INSERT INTO job VALUES (501, 'later', NOW())");
     sync();
     CHECK(entry_of(audit(*this, check, 3), "job").at("gaps").size() == 2);
+}
+
+TEST_CASE_METHOD(Site, "a zipper that 1.0.0 made gets today's index and views from its next run, without a word") {
+    restore_release(*this, 1);
+    const auto has_index = [&](const std::string& purpose) {
+        return std::ranges::any_of(indexes_of("member_zip"),
+                                   [&](const std::string& name) { return name.find(purpose) != std::string::npos; });
+    };
+    const auto daily_views = [&] {
+        return std::vector{warehouse.rows("SELECT * FROM member_df WHERE dt < '2026-04-10' ORDER BY dt, id"),
+                           warehouse.rows("SELECT * FROM member_di ORDER BY dt, id")};
+    };
+    const auto as_released = daily_views();
+    CHECK_FALSE(sync({"--accept-source", "--dry-run"})["member"].warned("remade"));
+    CHECK(has_index("_zip_row_"));
+
+    CHECK_FALSE(sync({"--accept-source"})["member"].warned("remade"));
+    CHECK(has_index("_zip_hash_"));
+    CHECK_FALSE(has_index("_zip_row_"));
+    CHECK(daily_views() == as_released);
 }
