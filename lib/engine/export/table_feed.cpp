@@ -28,6 +28,7 @@ TableFeed::TableFeed(TableSnapshot& table, const Dataset& dataset, ExportPositio
       position_(std::move(position)),
       part_(part_behind(dataset, table.state().value().layout)),
       packer_(std::move(packer)),
+      day_ends_(table),
       guard_(guard),
       after_seq_(after_seq),
       progress_(progress) {}
@@ -64,18 +65,17 @@ void TableFeed::scan(const ExportRange& range, BatchBuilder& out) {
 }
 
 void TableFeed::scan_day(WallTime day, BatchBuilder& out) {
-    const auto add_all = [&](VersionFilter filter) {
-        filter.order = VersionOrder::Any;
-        const auto op = filter.daily ? std::optional(filter.daily->op) : std::nullopt;
-        table_.history().scan_versions(filter, [&](Version&& version) {
-            if (!version.is_open()) note_sealed(version.seq);
-            packer_.add(out, version.values, day, op);
-        });
+    const auto add = [&](const Version& version, std::optional<DailyOp> op) {
+        if (!version.is_open()) note_sealed(version.seq);
+        packer_.add(out, version.values, day, op);
     };
     if (dataset_.kind == DatasetKind::Increment) {
-        for (const DailyOp op : {DailyOp::Created, DailyOp::Updated}) add_all({.daily = DailyChanges{day, op}});
+        for (const DailyOp op : {DailyOp::Created, DailyOp::Updated}) {
+            table_.history().scan_versions({.order = VersionOrder::Any, .daily = DailyChanges{day, op}},
+                                           [&](Version&& version) { add(version, op); });
+        }
     } else if (const DayRange days = table_.state()->zipper_days().value(); days.first <= day && day <= days.last) {
-        add_all({.times = {day + one_day - Duration(1)}});
+        day_ends_.scan(day, [&](Version&& version) { add(version, std::nullopt); });
     }
 }
 
@@ -84,6 +84,7 @@ std::set<ExportPartition> TableFeed::outdated(const PartitionCounts& exported, s
     const TableState& state = table_.state().value();
     if (!after_seq && part_ == Part::Rows && state.layout.is_history() && DaySpools::suit(state, partitions.size()))
         spool_days();
+    day_ends_.expect_days(partitions.size());
     return partitions;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/export/checksum_guard.hpp"
+#include "engine/export/day_end_versions.hpp"
 #include "engine/export/day_spools.hpp"
 #include "engine/export/row_packer.hpp"
 #include "model/observer.hpp"
@@ -38,6 +39,7 @@ private:
     Part part_;
     RowPacker packer_;
     std::optional<DaySpools> spools_;
+    DayEndVersions day_ends_;
     ChecksumGuard& guard_;
     std::optional<std::int64_t> after_seq_;
     bool replaces_sealed_ = false;

@@ -30,15 +30,19 @@ std::string versions_of_its_key(const Layout& layout, const Dialect& dialect) {
 }
 
 std::string daily_op(const Layout& layout, const Dialect& dialect) {
-    return fmt::format("CASE WHEN EXISTS ({1} AND o.start_time < {0} AND o.end_time >= {0}) THEN 'u' ELSE 'c' END",
-                       indexed_day("start_time", dialect), versions_of_its_key(layout, dialect));
+    // The search goes backwards, since the version that was in force at midnight is the last one to start before it.
+    return fmt::format(
+        "CASE ({1} AND o.start_time < {0} AND o.end_time >= {0} ORDER BY o.start_time DESC LIMIT 1) "
+        "WHEN 1 THEN 'u' ELSE 'c' END",
+        indexed_day("start_time", dialect), versions_of_its_key(layout, dialect));
 }
 
 std::string is_last_of_its_day(const Layout& layout, const Dialect& dialect) {
     // The day of the horizon, and those before it, lack some of their versions.
     const std::string is_whole_day =
         layout.horizon ? " AND t.start_time >= " + dialect.boundary(start_of_day(*layout.horizon) + one_day) : "";
-    return fmt::format("NOT EXISTS ({} AND o.start_time > t.start_time AND o.start_time < {}){}",
+    // With NOT EXISTS, PostgreSQL would pair all versions of a key with each other, and leave the index unused.
+    return fmt::format("({} AND o.start_time > t.start_time AND o.start_time < {} LIMIT 1) IS NULL{}",
                        versions_of_its_key(layout, dialect), dialect.day_after(indexed_day("start_time", dialect)),
                        is_whole_day);
 }
@@ -50,14 +54,32 @@ std::string last_versions_of_the_day(const Layout& layout, const Dialect& dialec
                        is_last_of_its_day(layout, dialect));
 }
 
+/// Comparing every version with every day would take quadratic time. So the calendar is cut into blocks of a few
+/// widths, and a version is joined only to the two blocks from its start on, of the least width that it fits in.
 std::string versions_as_each_day_ended(const Layout& layout, const Dialect& dialect) {
+    constexpr int whole_calendar = 1 << 23;
+    const std::string first_day = dialect.day_number("t.start_time");
+    std::string widths = fmt::format("SELECT {} AS width", whole_calendar);
+    std::string width = "CASE";
+    for (const int days : {2, 8, 32, 128, 512}) {
+        widths += fmt::format(" UNION ALL SELECT {}", days);
+        width += fmt::format("\n    WHEN {0} - {1} <= {2} THEN {2}", dialect.day_number("t.end_time"), first_day, days);
+    }
+    width += fmt::format(" ELSE {} END", whole_calendar);
+
     const std::string days = dialect.with_days(
         fmt::format("SELECT first_day, last_day FROM {} WHERE table_name = {} AND first_day <= last_day",
                     dialect.table("_gm_tables"), quote_text(layout.table)));
+    // DISTINCT makes the warehouse compute the blocks once, and look them up for each version.
+    const std::string blocks = fmt::format(
+        "SELECT DISTINCT d.dt, w.width, {0} - {0} % w.width - b.back * w.width AS block\n"
+        "  FROM _gm_days AS d, ({1}) AS w, (SELECT 0 AS back UNION ALL SELECT 1) AS b",
+        dialect.day_number("d.dt"), widths);
     return fmt::format(
-        "{0}\nSELECT d.dt AS dt, {1}\nFROM _gm_days AS d CROSS JOIN {2} AS t\n"
-        "WHERE t.start_time < {3} AND t.end_time >= {3}",
-        days, values(Part::Versions, layout), dialect.table(layout.zip_name()), dialect.day_after("d.dt"));
+        "{0}\nSELECT d.dt AS dt, {1}\nFROM {2} AS t CROSS JOIN (\n  {3}) AS d\n"
+        "WHERE {4} <= d.dt AND {5} > d.dt\n  AND d.width = {6}\n  AND d.block = {7} - {7} % {6}",
+        days, values(Part::Versions, layout), dialect.table(layout.zip_name()), blocks, dialect.day_of("t.start_time"),
+        dialect.day_of("t.end_time"), width, first_day);
 }
 
 }  // namespace

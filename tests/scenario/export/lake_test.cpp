@@ -67,6 +67,17 @@ TEST_CASE_METHOD(LakeSite, "a day without changes adds only that day's full tabl
     CHECK(files_changed_by_export() == Strings{"note_df/dt=" + day() + "/part-00000.parquet"});
 }
 
+TEST_CASE_METHOD(LakeSite, "a first export of many days gives each day's full table") {
+    change("UPDATE note SET body = 'one' WHERE id > 2");
+    change("DELETE FROM note WHERE id = 3; UPDATE note SET body = NULL WHERE id > 4", days(2));
+    change("UPDATE note SET body = 'replaced within its day' WHERE id > 6", 0s);
+    change("INSERT INTO note VALUES (3, 'back', NOW()); UPDATE note SET body = 'three' WHERE id % 2 = 0", days(3));
+    export_to(lake, {"--daily"});
+    const std::string daily_full = "SELECT dt, id, body FROM note_df";
+    CHECK(sorted_rows(lake.rows(daily_full)) == sorted_rows(warehouse.rows(daily_full)));
+    CHECK(names_in(lake.path() / "note_df").size() >= 7);
+}
+
 TEST_CASE_METHOD(LakeSite, "a large master table is kept in several files, of which a change rewrites one") {
     warehouse.run(
         "UPDATE _gm_tables SET state = replace(replace(state, '\"last_row_id\":10,', '\"last_row_id\":249999,'), "

@@ -49,6 +49,24 @@ TEST_CASE_METHOD(AccountSite, "the daily views go by how a key stood as each day
     CHECK(day("2020-06-06").empty());
 }
 
+TEST_CASE_METHOD(AccountSite, "the daily full table has each version on every day of its life, however long") {
+    const auto date = [](int day) {
+        const std::chrono::year_month_day when(std::chrono::sys_days(std::chrono::year(2020) / 6 / 1) + days(day));
+        return fmt::format("{}-{:02}-{:02}", int{when.year()}, unsigned{when.month()}, unsigned{when.day()});
+    };
+    // These lengths lie on both sides of each width by which the view joins versions to days.
+    Strings expected;
+    int day = 0;
+    for (const int length : {1, 2, 3, 8, 9, 32, 33, 128, 129, 512, 513, 1}) {
+        merge_at(date(day) + " 12:00", fmt::format("UPDATE account SET balance = {} WHERE id = 111", day));
+        expected.push_back(fmt::format("{} {} {} {}", day, length, date(day), date(day + length - 1)));
+        day += length;
+    }
+    CHECK(lines("SELECT balance, count(*), min(dt), max(dt) FROM account_df WHERE id = 111 GROUP BY 1 ORDER BY 1") ==
+          expected);
+    CHECK(warehouse.count("account_df") == 3 * day);
+}
+
 TEST_CASE_METHOD(AccountSite, "the daily views count the equal rows of a keyless table") {
     source.run("CREATE TABLE tag (word VARCHAR(9)); INSERT INTO tag VALUES ('a'), ('a'), (NULL)");
     describe("tag", R"({"kind": "relation"})");
