@@ -17,7 +17,7 @@ for warehouse in sqlite postgres; do
     empty_warehouse
     "${history[@]}" sync
     "${mysql[@]}" tasks -e "$swap"
-    repeats=1 measure 'full, nine tenths purged' true "${history[@]}" sync --full
+    "${history[@]}" sync --full 2>/dev/null
     # As the server would by itself within a minute.
     [ "$warehouse" = sqlite ] || ask_warehouse 'VACUUM ANALYZE'
     measure_runs 'archive of 10 ×'

@@ -30,13 +30,13 @@ load_and_follow() {
     until "$@" status --json 2>/dev/null | grep -q '"following": true'; do kill -0 "$follower" && sleep 1; done
 }
 
-# update_at_random CHANGES PER_TRANSACTION PER_SECOND: notes in `sent` when each transaction began to commit.
+# update_at_random CHANGES PER_TRANSACTION PER_SECOND [AMONG_ROWS]: notes in `sent` when each transaction began to commit.
 update_at_random() {
     "${mysql[@]}" --delimiter=// tasks -e "TRUNCATE sent // BEGIN NOT ATOMIC
         DECLARE began DOUBLE DEFAULT UNIX_TIMESTAMP(SYSDATE(6));
         FOR n IN 1 .. $1 DO
             IF n % $2 = 1 THEN START TRANSACTION; END IF;
-            SET @hash = MD5(CONCAT('task', 1 + FLOOR(RAND() * $rows)));
+            SET @hash = MD5(CONCAT('task', 1 + FLOOR(RAND() * ${4:-$rows})));
             UPDATE task_status SET task_state = CONCAT('$RANDOM ', n) WHERE task_id =
                 CONCAT_WS('-', LEFT(@hash, 8), MID(@hash, 9, 4), MID(@hash, 13, 4), MID(@hash, 17, 4), RIGHT(@hash, 12));
             IF n % $2 = 0 THEN
@@ -83,6 +83,22 @@ measure_backlog() {
     echo "$warehouse $1: ${results[$warehouse $1]}" >&2
 }
 
+# The warehouse closes, updates and opens as many random rows by itself, in three statements and in the order of its pages.
+measure_updates_floor() {
+    local columns='task_id, dom_id, u_id, task_type, task_state, object_name, task_param, row_count, submit_time, running_time,
+        finished_time, utime, _gm_seq, _gm_key2' now="'2100-01-01 00:00:00.000001'" is_picked='t._gm_key = s.key AND t._gm_id = s.id'
+    repeats=1 measure_statements floor true "
+        CREATE TEMP TABLE s AS SELECT _gm_id AS id, _gm_key AS key FROM task_status WHERE _gm_key % 10 = 0 ORDER BY 1;
+        UPDATE task_status_zip AS z SET end_time = $now, dp = 'EXPIRED', dt = '2100-01-01' FROM s
+            WHERE z._gm_key = s.key AND z._gm_row = s.id AND z.dp = 'ACTIVE';
+        UPDATE task_status AS t SET task_state = '12345 67890' FROM s WHERE $is_picked;
+        INSERT INTO task_status_zip ($columns, _gm_key, _gm_row, _gm_id, start_time, end_time, dp, dt)
+            SELECT $columns, s.key, s.id, s.id + 2 * $rows, $now, '4712-12-31', 'ACTIVE', '4712-12-31'
+            FROM s CROSS JOIN task_status AS t WHERE $is_picked"
+    results[$warehouse floor]=$(awk "BEGIN { printf \"%d a second\", $backlog / ${seconds[$warehouse floor]} }")
+    titles=() seconds=() kibibytes=()
+}
+
 make_tasks tasks "$rows"
 "${mysql[@]}" tasks -e 'CREATE TABLE sent (n INT, at DOUBLE)'
 declare -A results
@@ -93,6 +109,13 @@ for warehouse in sqlite postgres; do
     measure_lag
     update_at_random "$backlog" 100 1000000
     measure_backlog updates "$backlog" last_version_id "$((rows + 20000 + backlog))" "${master[@]}"
+    versions=$((rows + 20000 + backlog))
+    for changes in "$((backlog / 10))" "$backlog"; do
+        update_at_random "$changes" 100 1000000 1
+        measure_backlog "$changes to one row" "$changes" last_version_id "$((versions += changes))" "${master[@]}"
+    done
+    "${master[@]}" verify --strict >/dev/null
+    measure_updates_floor
 
     load_and_follow "${history[@]}"
     stop_follower
@@ -107,7 +130,8 @@ done
 echo "| follow, $rows rows | SQLite | PostgreSQL |"
 echo '|---|--:|--:|'
 for line in 'rate:steady load: changes a second' 'lag:its lag: median, 99th percentile' \
-    'inserts:backlog of new history rows' 'updates:backlog of random updates, with zipper'; do
+    'inserts:backlog of new history rows' 'updates:backlog of random updates, with zipper' 'floor:its floor' \
+    "$((backlog / 10)) to one row:$((backlog / 10)) updates of one row" "$backlog to one row:$backlog updates of one row"; do
     echo "| ${line#*:} | ${results[sqlite ${line%%:*}]} | ${results[postgres ${line%%:*}]} |"
 done
 echo

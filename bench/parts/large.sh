@@ -26,6 +26,8 @@ for warehouse in sqlite postgres; do
         if [ "$size" = tasks ]; then times=1; else times=10; fi
         empty_warehouse
         profile "$times × $rows rows" "${history[@]}" sync
+        if [ "$warehouse" = sqlite ]; then floor=measure_floor; else floor=measure_copy_floor; fi
+        repeats=1 "$floor" "the floor of the first load, $times ×" task_status
         measure "incremental, nothing changed, $times ×" true "${history[@]}" sync
         [ "$size" = tasks ] || measure 'the same, with a tenth of the lookback' true \
             "${gmsync[@]}" --table task_status --tables-dir "$work/brief" sync

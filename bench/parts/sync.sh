@@ -1,36 +1,34 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-# Each kind of run, beside the pipe and pgloader.
+# Each kind of run, beside the pipe, connectorx and pgloader.
 
-drop_copies() {
-    rm -f "$work"/copy.db*
-    "${psql[@]}" warehouse -c 'SET client_min_messages = error' -c 'DROP TABLE IF EXISTS copy, copy_zip' -c CHECKPOINT
-}
-
-# measure_floor TITLE TABLE...: the warehouse makes the same tables and indexes from its own rows, with no client.
-measure_floor() {
-    local table statements='' indexes="SELECT indexdef AS sql, tablename AS name FROM pg_indexes"
-    local client=("${psql[@]}" warehouse -c)
-    if [ "$warehouse" = sqlite ]; then
-        indexes="SELECT sql, tbl_name AS name FROM sqlite_schema WHERE type = 'index'"
-        client=(sqlite3 "$work/copy.db" "ATTACH '$work/warehouse.db' AS loaded"
-            'PRAGMA page_size = 16384; PRAGMA main.journal_mode = WAL; PRAGMA cache_size = -8192; PRAGMA threads = 2')
-    else
-        statements="SET maintenance_work_mem = '256MB';"
-    fi
-    for table in "${@:2}"; do
-        statements+="CREATE TABLE ${table/task_status/copy} AS SELECT * FROM $table;"
-        statements+=$(ask_warehouse "SELECT replace(sql, 'task_status', 'copy') || ';' FROM ($indexes) AS i WHERE name = '$table'")
-    done
-    measure "$1" drop_copies "${client[@]}" "BEGIN; $statements COMMIT"
-    drop_copies
+# connectorx reads into Arrow and ADBC writes that by COPY. They need different Pythons, so a pipe joins them.
+measure_connectorx() {
+    local installed=${XDG_CACHE_HOME:-$HOME/.cache}/gmsync
+    [ -x "$installed/connectorx/bin/python" ] || { echo 'connectorx is left out: it needs micromamba' >&2 && return; }
+    local read="import connectorx, pyarrow.ipc, sys
+rows = connectorx.read_sql('$source_url', 'SELECT * FROM task_status', return_type='arrow')
+writable = {'large_binary': pyarrow.large_string(), 'date64[ms]': pyarrow.timestamp('us')}
+rows = rows.cast(pyarrow.schema([(field.name, writable.get(str(field.type), field.type)) for field in rows.schema]))
+with pyarrow.ipc.new_stream(sys.stdout.buffer, rows.schema) as stream: stream.write_table(rows)"
+    local write="import adbc_driver_postgresql.dbapi as adbc, pyarrow.ipc, sys
+with adbc.connect('${warehouse_urls[postgres]}') as server, server.cursor() as cursor:
+    cursor.adbc_ingest('t', pyarrow.ipc.open_stream(sys.stdin.buffer))
+    cursor.execute('ALTER TABLE t ADD PRIMARY KEY (task_id)')
+    server.commit()"
+    # shellcheck disable=SC2016
+    measure 'connectorx and ADBC, with the key' empty_warehouse bash -o pipefail -c \
+        '"$0/connectorx/bin/python" -c "$1" | "$0/adbc/bin/python" -c "$2"' "$installed" "$read" "$write"
+    [ "$(ask_warehouse 'SELECT COUNT(*) FROM t')" = "$rows" ]
 }
 
 make_tasks tasks "$rows"
 for warehouse in sqlite postgres; do
     use tasks
     measure_pipe
+    [ "$warehouse" = sqlite ] || measure_connectorx
     measure 'first load, history' empty_warehouse "${history[@]}" sync
     measure_floor 'its floor' task_status
+    measure_copy_floor 'its floor by COPY' task_status
     measure 'incremental, nothing changed' true "${history[@]}" sync
     measure 'full, nothing changed' true "${history[@]}" sync --full
     measure verify true "${history[@]}" verify
@@ -38,6 +36,7 @@ for warehouse in sqlite postgres; do
     settle
     measure 'first load, master with zipper' empty_warehouse "${master[@]}" sync
     measure_floor 'its floor, with zipper' task_status task_status_zip
+    measure_copy_floor 'its floor by COPY, with zipper' task_status task_status_zip
     measure 'incremental, 1% changed, with zipper' change_one_percent "${master[@]}" sync
     settle
 done
