@@ -24,9 +24,11 @@ std::string rows_by_birthday(const Layout& layout, const Dialect& dialect) {
 }
 
 std::string versions_of_its_key(const Layout& layout, const Dialect& dialect) {
-    // Equal rows of a keyless table share a key, and are told apart by their ids.
-    return fmt::format("SELECT 1 FROM {} AS o WHERE o._gm_key = t._gm_key AND {}", dialect.table(layout.zip_name()),
-                       layout.key.empty() ? "o._gm_row = t._gm_row" : "o._gm_key2 = t._gm_key2");
+    // Equal rows of a keyless table share a key, and are told apart by their ids. The CASE hides the hash's second half
+    // from PostgreSQL, which would expect it to leave one version, and so read them all.
+    return fmt::format(
+        "SELECT 1 FROM {} AS o WHERE o._gm_key = t._gm_key AND {}", dialect.table(layout.zip_name()),
+        layout.key.empty() ? "o._gm_row = t._gm_row" : "CASE WHEN o._gm_key2 = t._gm_key2 THEN TRUE ELSE FALSE END");
 }
 
 std::string daily_op(const Layout& layout, const Dialect& dialect) {
