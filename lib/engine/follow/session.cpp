@@ -16,6 +16,8 @@ using namespace std::chrono_literals;
 /// A commit costs far more than a row, so changes gather for this long. In a backlog they gather longer, on disk.
 constexpr auto gathering_time = 40ms;
 constexpr auto backlog_gathering_time = 2s;
+/// Changes also gather during a commit, and this is the time to read those.
+constexpr auto least_reading_time = 5ms;
 constexpr std::size_t most_gathered_bytes = std::size_t{128} << 20U;
 constexpr auto heartbeat_period = 5s;
 /// In a long backlog the quiet tables still commit this often, which keeps a cron job from taking them over.
@@ -115,8 +117,10 @@ void FollowSession::start_streaming_reached_tables() {
 void FollowSession::between_transactions(bool is_idle) {
     const SteadyTime now = clock_.now();
     const bool is_current = is_idle || source_clock_.now() - reached_.time < 2s;
-    const bool has_gathered =
-        queued_bytes_ > 0 && now - last_commit_ >= (is_current ? gathering_time : backlog_gathering_time);
+    const SteadyTime commit_at = is_current
+                                     ? std::max(commit_began_ + gathering_time, commit_ended_ + least_reading_time)
+                                     : commit_ended_ + backlog_gathering_time;
+    const bool has_gathered = queued_bytes_ > 0 && now >= commit_at;
     if (has_gathered || queued_bytes_ >= gathering_bytes_) commit_queued_rows();
 
     // A table that has backed off needs the stream to go back to its position.
@@ -149,11 +153,12 @@ void FollowSession::commit(FollowedTable& table) {
 }
 
 void FollowSession::commit_queued_rows() {
+    commit_began_ = clock_.now();
     for (FollowedTable& table : tables_) {
         if (table.queue.has_committed()) commit(table);
     }
     queued_bytes_ = 0;
-    last_commit_ = clock_.now();
+    commit_ended_ = clock_.now();
 }
 
 /// Returns the time that the source's data has reached, which on a replica is earlier than its clock.

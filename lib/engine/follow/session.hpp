@@ -86,7 +86,8 @@ private:
 
     std::size_t queued_bytes_ = 0;
     std::size_t gathering_bytes_ = 0;
-    SteadyTime last_commit_;
+    SteadyTime commit_began_;
+    SteadyTime commit_ended_;
     SteadyTime next_coverage_check_;
 
     std::deque<FollowedTable*> altered_;  ///< DDL has touched these, and they are compared before anything else
