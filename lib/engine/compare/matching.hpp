@@ -4,6 +4,8 @@
 #include <tuple>
 
 #include "engine/common/partitions.hpp"
+#include "engine/common/read_ahead.hpp"
+#include "model/row_batch.hpp"
 #include "policy/pairing.hpp"
 
 namespace gmsync {
@@ -21,9 +23,14 @@ public:
     /// Calls `visit(const SourceEntry*, const StoredEntry*)` for every row, with null for a side that lacks it.
     template <typename Visit>
     void pair_all(Identity identity, const Visit& visit) {
+        // Sorting is most of the work, so another thread does that of one side.
+        ReadAhead<StoredPartition> stored_side(BatchLimit().bytes, [&](const auto& push) {
+            for (std::size_t partition = 0; partition < key_partitions; ++partition)
+                push({sorted(stored_.take(partition))});
+        });
         for (std::size_t partition = 0; partition < key_partitions; ++partition) {
             const std::vector<SourceEntry> source = sorted(source_.take(partition));
-            const std::vector<StoredEntry> stored = sorted(stored_.take(partition));
+            const std::vector<StoredEntry> stored = stored_side.next().value().entries;
             for (std::size_t s = 0, h = 0; s < source.size() || h < stored.size();) {
                 const bool from_source =
                     h == stored.size() || (s < source.size() && source[s].fingerprint.key < stored[h].fingerprint.key);
@@ -42,6 +49,12 @@ public:
     }
 
 private:
+    struct StoredPartition {
+        std::vector<StoredEntry> entries;
+
+        [[nodiscard]] std::size_t bytes() const { return entries.size() * sizeof(StoredEntry); }
+    };
+
     template <typename Entry>
     static std::vector<Entry> sorted(std::vector<Entry> entries) {
         std::ranges::sort(entries, [](const Entry& left, const Entry& right) {

@@ -128,7 +128,7 @@ private:
         ScanStats stats = new_stats();
         const bool can_read_again = run_.snapshot.schema().repeatable_reads;
         Comparison comparison(source_, run_.transaction, run_.evolution, stats, context_,
-                              can_read_again ? context_.budget.spool_disk_bytes : UINT64_MAX);
+                              can_read_again ? useful_spool_bytes() : UINT64_MAX);
         if (can_read_again && can_read_incrementally(last_, run_.roles))
             comparison.expect_changes(recent_rows(last_, run_.spec, run_.roles, context_.zone).front());
         if (trust == Trust::Nothing) run_.transaction.changes().remove_duplicates();
@@ -180,6 +180,12 @@ private:
             account_for_lost_rows(run_, writer_, {found.stored, old_rows_added_, gone.floor()});
         }
         return true;
+    }
+
+    /// A table that is sure to outgrow the spool need not fill it first.
+    [[nodiscard]] std::uint64_t useful_spool_bytes() const {
+        const std::uint64_t limit = context_.budget.spool_disk_bytes;
+        return static_cast<std::uint64_t>(last_.live_rows * last_.average_row_bytes) / 2 > limit ? 0 : limit;
     }
 
     [[nodiscard]] std::vector<RowId> stored_rows_in(const TablePart& part) const {
