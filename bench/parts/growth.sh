@@ -46,6 +46,7 @@ for warehouse in sqlite postgres; do
     done
 
     fill_cards 1000
+    "${mysql[@]}" cards -e "UPDATE card SET name = 'new'"
     for day in {1..360}; do
         "${mysql[@]}" cards -e "UPDATE card SET name = 'day $day' WHERE cd_id % 2 = $day % 2"
         "${cards[@]}" zipper --at "$((361 - day))d ago"

@@ -48,13 +48,14 @@ bool among(const Names& names, std::string_view name) {
 }  // namespace
 
 std::string table_name(const std::string& source_name, std::span<const std::string> taken, const NameRules& rules) {
-    std::vector<std::string> objects;
-    for (const std::string& table : taken) {
-        for (const std::string_view suffix : table_suffixes) objects.push_back(table + std::string(suffix));
-    }
     return first_free(source_name, rules, longest_suffix, [&](const std::string& name) {
         const auto begins = [&](const std::string& prefix) { return fold_case(name).starts_with(prefix); };
-        const auto clashes = [&](std::string_view suffix) { return among(objects, name + std::string(suffix)); };
+        // No suffix ends in another, so two tables clash only if the name of one is that of an object of the other.
+        const auto clashes = [&](std::string_view suffix) {
+            const std::string folded = fold_case(name);
+            return among(taken, name + std::string(suffix)) ||
+                   (folded.ends_with(suffix) && among(taken, folded.substr(0, folded.size() - suffix.size())));
+        };
         return std::ranges::any_of(rules.reserved_table_prefixes, begins) ||
                std::ranges::any_of(table_suffixes, clashes);
     });

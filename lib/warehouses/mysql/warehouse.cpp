@@ -135,15 +135,15 @@ public:
     }
 
     /// A shadow table does not occupy its final name, so a lock has to.
-    bool reserve(const std::string& name) override {
-        const auto is_this = [&](const std::vector<std::string>& row) { return same_name(row[1], name); };
-        if (!shadow_tables_.is_making()) {
-            if (!session_.lock("name " + fold_case(name), wait_) ||
-                std::ranges::any_of(unpublished_tables(session_), is_this)) {
+    std::optional<std::string> reserve(std::span<const std::string> names) override {
+        for (const std::string& name : names) {
+            const auto is_this = [&](const std::vector<std::string>& row) { return same_name(row[1], name); };
+            if (!shadow_tables_.is_making() && (!session_.lock("name " + fold_case(name), wait_) ||
+                                                std::ranges::any_of(unpublished_tables(session_), is_this))) {
                 throw Error(Fault::Transient, msg::name_being_made(name));
             }
         }
-        return !has_object(name);
+        return SqlSession::reserve(names);
     }
     void will_create(const std::string& table) override {
         require_nothing_to_commit();

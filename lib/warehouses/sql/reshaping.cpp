@@ -28,10 +28,10 @@ std::vector<std::string> object_names(const Layout& layout) {
 }
 
 void require_free_names(const Database& database, const Layout& layout, const std::vector<std::string>& ours) {
-    for (const std::string& name : object_names(layout)) {
-        if (std::ranges::count(ours, name) > 0 || database.session.reserve(name)) continue;
-        throw Error(Fault::Failed, msg::name_taken_in_warehouse(name));
-    }
+    std::vector<std::string> names = object_names(layout);
+    std::erase_if(names, [&](const std::string& name) { return std::ranges::count(ours, name) > 0; });
+    if (const auto taken = database.session.reserve(names))
+        throw Error(Fault::Failed, msg::name_taken_in_warehouse(*taken));
 }
 
 std::string definition(Part part, const Column& column, const Dialect& dialect) {

@@ -16,6 +16,11 @@ void SqlSession::rename_column(const std::string& table, const std::string& from
     execute("ALTER TABLE " + dialect().table(table) + " RENAME COLUMN " + quote_name(from) + " TO " + quote_name(to));
 }
 
+std::optional<std::string> SqlSession::reserve(std::span<const std::string> names) {
+    const auto taken = std::ranges::find_if(names, [&](const std::string& name) { return has_object(name); });
+    return taken == names.end() ? std::nullopt : std::optional(*taken);
+}
+
 void SqlSession::define(const std::vector<std::string>& statements) {
     if (!statements.empty()) execute(join(statements, ";\n"));
 }

@@ -84,8 +84,8 @@ public:
     // Tables change shape within the transaction, and these defaults serve where DDL can be rolled back. Elsewhere a
     // session has to keep DDL from showing, and from committing, by other means.
 
-    /// Reserves the name of a table or view that this transaction is about to make, and returns false if it is taken.
-    virtual bool reserve(const std::string& name) { return !has_object(name); }
+    /// Reserves the names of the tables and views that this transaction is about to make, or returns one that is taken.
+    virtual std::optional<std::string> reserve(std::span<const std::string> names);
     /// These are called before DDL on a table, and before the transaction writes any row. Dialect::table() may change
     /// with them.
     virtual void will_create(const std::string& /*table*/) {}

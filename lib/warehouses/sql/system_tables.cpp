@@ -69,8 +69,9 @@ std::optional<TableState> read_state(const Database& database, const std::string
 
 std::vector<std::string> read_stored_names(const Database& database) {
     std::vector<std::string> names;
-    for (const TextRow& row : database.select_from("_gm_tables", {"SELECT stored_name FROM _gm_tables", {}, 1}))
-        names.push_back(row[0].value_or(""));
+    if (database.lacks("_gm_tables")) return names;
+    database.session.stream("SELECT stored_name FROM _gm_tables",
+                            [&](Record& row) { names.emplace_back(row.value(0, {ValueKind::Text}).value_or("")); });
     return names;
 }
 

@@ -7,6 +7,7 @@
 
 #include <thread>
 
+#include "db/quoting.hpp"
 #include "messages/databases.hpp"
 #include "messages/warehouses.hpp"
 #include "warehouses/sql/warehouse.hpp"
@@ -77,6 +78,13 @@ public:
 
     bool has_object(const std::string& name) override {
         return finds("SELECT 1 FROM sqlite_schema WHERE name = :1 COLLATE NOCASE", {name});
+    }
+    /// The schema has no index, so all names are looked for in one scan.
+    std::optional<std::string> reserve(std::span<const std::string> names) override {
+        std::vector<std::string> tests{"0"};
+        for (const std::string& name : names) tests.push_back("name = " + quote_text(name) + " COLLATE NOCASE");
+        Statement taken(connection(), "SELECT 1 FROM sqlite_schema WHERE " + join(tests, " OR "));
+        return taken.step() ? SqlSession::reserve(names) : std::nullopt;
     }
     bool has_any_object() override { return finds("SELECT 1 FROM sqlite_schema LIMIT 1"); }
 
