@@ -10,6 +10,7 @@ struct Story {
     TableKind kind;
     std::string changes;  ///< none: the first load is itself under test
     std::string_view now = "2026-03-02 01:00";
+    bool has_zipper = true;
 };
 
 const std::string recent_changes =
@@ -22,6 +23,8 @@ const Story purging{TableKind::History,
                     "UPDATE job SET ctime = '2026-03-20 00:00:00', note = 'id reused' WHERE id % 4 = 0;"
                     "DELETE FROM job WHERE ctime < '2026-03-20'",
                     "2026-03-21"};
+const Story purging_by_index{TableKind::History, purging.changes + "; CREATE INDEX by_age ON job (ctime)", purging.now,
+                             false};
 const Story schema_change{TableKind::Master,
                           recent_changes +
                               "ALTER TABLE job RENAME TO old;"
@@ -89,7 +92,7 @@ private:
                             .created = "ctime",
                             .retention = {Retention::Kind::Fixed, 7 * one_day},
                             .full_below_rows = 0,
-                            .zipper = true,
+                            .zipper = story_.has_zipper,
                             .events = story_.kind == TableKind::Master};
         try {
             return sync_in_steps(
@@ -119,13 +122,25 @@ TEST_CASE_METHOD(Replay, "a whole comparison with a purge ends the same whicheve
     CHECK(database->count("_gm_gaps") == 1);
 }
 
+TEST_CASE_METHOD(Replay, "a purge that is written while the source is read ends the same whichever step fails") {
+    CHECK(fail_every_step_of(purging_by_index) == "full: 1 inserted, 0 updated, 6 gone");
+    CHECK(database->count("job WHERE _gm_gone_reason = 'purged'") == 6);
+    CHECK(database->count("_gm_gaps") == 1);
+
+    // Each attempt marks the rows in one call and inserts in another, and the first marks although its read fails.
+    reset();
+    Steps steps("read 1", Outage::Passing);
+    run(steps, tiny);
+    CHECK(steps.taken().contains("apply 3"));
+}
+
 TEST_CASE_METHOD(Replay, "a schema change ends the same whichever step fails") {
     CHECK(fail_every_step_of(schema_change) == "full: 1 inserted, 5 updated, 1 gone");
     CHECK(database->rows("SELECT size, note, owner FROM job WHERE id = 3") == Rows{{"big", "job 3", "li"}});
 }
 
 TEST_CASE_METHOD(Replay, "a run ends the same whether its rows stay in memory, spill, or are read again") {
-    tell(*GENERATE(&first_load, &recent_rows, &purging, &schema_change), 600);
+    tell(*GENERATE(&first_load, &recent_rows, &purging, &purging_by_index, &schema_change), 600);
     reset();
     Steps usual;
     const TableResult expected_result = run(usual, {});

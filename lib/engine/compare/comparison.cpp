@@ -4,6 +4,7 @@
 
 #include "engine/compare/stored_rows_audit.hpp"
 #include "messages/sync.hpp"
+#include "policy/floor.hpp"
 
 namespace gmsync {
 namespace {
@@ -42,6 +43,10 @@ void Comparison::expect_changes(const Since& since) {
     recent_.emplace(since, cursor, context_.zone, context_.budget);
 }
 
+void Comparison::hand_out_purged_early(WallTime oldest, std::int64_t live_rows, ChangeSink sink) {
+    early_purge_ = {oldest, live_rows, std::move(sink)};
+}
+
 std::vector<Fingerprint> Comparison::take_source(RowBatch&& rows) {
     std::vector<Fingerprint> fingerprints = fingerprinter_.compute_all(rows);
     stats_.add(rows, fingerprints);
@@ -64,7 +69,18 @@ void Comparison::take_stored(const StoredFingerprint& row, const Fingerprint& co
 
 void Comparison::scan_stored_side() {
     if (evolution_.stored_fingerprints_apply) {
-        stored_.rows().scan_fingerprints([&](const StoredFingerprint& row) { take_stored(row, row.fingerprint); });
+        ChangeList purged(context_.budget.chunk_bytes);
+        stored_.rows().scan_fingerprints([&](const StoredFingerprint& row) {
+            if (!early_purge_ || gone_reason(row.fingerprint, early_purge_->oldest) != GoneReason::Purged)
+                return take_stored(row, row.fingerprint);
+            ++rows_stored_;
+            purged.add({.op = Op::Gone,
+                        .id = row.id,
+                        .stored_key = row.fingerprint.key.first,
+                        .fingerprint = row.fingerprint});
+        });
+        if (early_purge_ && rows_stored_ == early_purge_->live_rows)
+            purged.take_each([&](std::vector<Change>& changes) { early_purge_->sink(RowBatch(), changes); });
         return;
     }
     const std::vector<ColumnId>& columns = evolution_.shared_spec->content;

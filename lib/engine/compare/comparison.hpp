@@ -30,6 +30,10 @@ public:
     void limit_gone_to(std::vector<RowId> rows) { may_be_gone_ = std::move(rows); }
     /// Says where changes are likely. If they are all there, even a table that outgrows the spool is read only once.
     void expect_changes(const Since& since);
+    /// The source has no row older than `oldest`, so compare_all() need not wait for it to find such stored rows gone.
+    /// It passes them to `sink` on another thread, but only if the warehouse has `live_rows`. Totals::gone leaves them
+    /// out.
+    void hand_out_purged_early(WallTime oldest, std::int64_t live_rows, ChangeSink sink);
 
     Totals compare_all();
     /// Also reads the warehouse's values, and so finds the rows that no longer match their stored fingerprints.
@@ -63,6 +67,12 @@ private:
         Hash content;
     };
 
+    struct EarlyPurge {
+        WallTime oldest;
+        std::int64_t live_rows;
+        ChangeSink sink;
+    };
+
     /// Returns the fingerprints by which these rows are compared.
     std::vector<Fingerprint> take_source(RowBatch&& rows);
     void take_stored(const StoredFingerprint& row, const Fingerprint& compared);
@@ -85,6 +95,7 @@ private:
     Partitions<Action> actions_;
     ChangeList gone_;
     std::optional<std::vector<RowId>> may_be_gone_;
+    std::optional<EarlyPurge> early_purge_;
 };
 
 }  // namespace gmsync

@@ -131,6 +131,14 @@ private:
                               can_read_again ? useful_spool_bytes() : UINT64_MAX);
         if (can_read_again && can_read_incrementally(last_, run_.roles))
             comparison.expect_changes(recent_rows(last_, run_.spec, run_.roles, context_.zone).front());
+        std::int64_t purged_early = 0;
+        if (const auto oldest = trust == Trust::Fingerprints ? oldest_birth_in_source() : std::nullopt) {
+            comparison.hand_out_purged_early(*oldest, last_.live_rows,
+                                             [&, oldest](const RowBatch& /*none*/, std::vector<Change>& changes) {
+                                                 purged_early += std::ssize(changes);
+                                                 write_gone(changes, oldest);
+                                             });
+        }
         if (trust == Trust::Nothing) run_.transaction.changes().remove_duplicates();
         if (run_.options.part) comparison.limit_gone_to(stored_rows_in(*run_.options.part));
         // If the stored fingerprints are outdated, nothing tells what the values should be, so they cannot be checked.
@@ -145,7 +153,7 @@ private:
                  msg::live_rows_altered(msg::live_rows(found.stored), with_commas(last_.live_rows))});
             return false;
         }
-        run_.state().live_rows = found.stored;
+        run_.state().live_rows = found.stored - purged_early;
         run_.state().checkpoint.needs_repair = false;
         run_.advance_checkpoint(Mode::Full, stats);
 
@@ -182,10 +190,29 @@ private:
         return true;
     }
 
+    /// With this, a large table's purge is written while its source is still being read. It returns nothing where
+    /// asking would be dear, or where a row's age does not prove it gone.
+    std::optional<WallTime> oldest_birth_in_source() {
+        const Schema& schema = run_.snapshot.schema();
+        const Evolution& evolution = run_.evolution;
+        const SourceColumn* created = run_.roles.created;
+        // Under `follow` the rows are as of an earlier position than the one of which the source would answer.
+        const bool is_plain_read = schema.repeatable_reads && schema.filter.empty() && !run_.options.open;
+        // A zipper has to know which new rows take the keys of gone ones, and only pairing them tells.
+        const bool needs_no_pairing = evolution.identity == Identity::KeyAndBirth && !evolution.shared_spec &&
+                                      evolution.layout.zipper != ZipperState::On;
+        if (useful_spool_bytes() > 0 || !is_plain_read || !needs_no_pairing || created == nullptr ||
+            created->type.kind != ValueKind::DateTime || !schema.is_indexed(created->name))
+            return std::nullopt;
+        const std::vector<WallTime> oldest =
+            run_.snapshot.stamps({created, StampRequest::Order::OldestFirst, run_.now(), context_.zone, 1});
+        return oldest.empty() ? std::nullopt : std::optional(oldest.front());
+    }
+
     /// A table that is sure to outgrow the spool need not fill it first.
     [[nodiscard]] std::uint64_t useful_spool_bytes() const {
         const std::uint64_t limit = context_.budget.spool_disk_bytes;
-        return static_cast<std::uint64_t>(last_.live_rows * last_.average_row_bytes) / 2 > limit ? 0 : limit;
+        return static_cast<std::uint64_t>(last_.live_rows * last_.average_row_bytes) > limit ? 0 : limit;
     }
 
     [[nodiscard]] std::vector<RowId> stored_rows_in(const TablePart& part) const {
@@ -220,25 +247,26 @@ private:
                     : msg::mass_delete(left, before, msg::deletions(gone), run_.spec.name)));
     }
 
+    void write_gone(std::vector<Change>& changes, std::optional<WallTime> floor) {
+        for (Change& change : changes) {
+            if (change.reason != GoneReason::Filtered) change.reason = gone_reason(change.fingerprint, floor);
+            if (change.reason == GoneReason::Purged)
+                youngest_purged_ = std::max(youngest_purged_, change.fingerprint.birth());
+        }
+        writer_.write(RowBatch(), changes);
+        context_.report({run_.spec.name, Activity::RecordingGoneRows, run_.result().counts.gone});
+    }
+
     void write_gone(GoneRows& gone, Instant as_of) {
         const std::optional<WallTime> floor = gone.floor();
-        std::optional<WallTime> youngest_purged;
-        gone.for_each([&](const RowBatch& none, std::vector<Change>& changes) {
-            for (Change& change : changes) {
-                if (change.reason != GoneReason::Filtered) change.reason = gone_reason(change.fingerprint, floor);
-                if (change.reason == GoneReason::Purged)
-                    youngest_purged = std::max(youngest_purged, change.fingerprint.birth());
-            }
-            writer_.write(none, changes);
-            context_.report({run_.spec.name, Activity::RecordingGoneRows, run_.result().counts.gone});
-        });
+        gone.for_each([&](const RowBatch& /*none*/, std::vector<Change>& changes) { write_gone(changes, floor); });
         if (!floor) return;
 
         const Zone& zone = context_.zone;
         // An empty table's floor is the present, which on a replica is earlier than its clock.
         const WallTime reached = gone.source_rows() == 0 ? std::min(*floor, zone.wall(as_of)) : *floor;
         Purge purge{zone.wall(last_.checkpoint.data_as_of()), std::max(zone.wall(as_of), reached), reached,
-                    youngest_purged};
+                    youngest_purged_};
         if (const auto proven = proven_read_to()) purge = allowing_for_late_rows(purge, *proven, run_.retention());
         if (is_gap(purge, run_.spec.retention, last_.seen_retention)) record_gap(purge);
         if (const auto cut = note_purge(run_.state(), purge, run_.clock.now)) run_.report(*cut);
@@ -283,6 +311,7 @@ private:
     const JobContext& context_;
     SourceRows source_;
     std::int64_t old_rows_added_ = 0;
+    std::optional<WallTime> youngest_purged_;
 };
 
 }  // namespace
