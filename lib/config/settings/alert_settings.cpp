@@ -52,7 +52,7 @@ public:
     }
 
     [[nodiscard]] ServiceRoute route(const std::string& url_key, UrlSchemes schemes) const {
-        ServiceRoute route{.ca_file = ca_file()};
+        ServiceRoute route{.ca_file = path("ca_file").value_or("")};
         if (const Field* proxy = find("proxy")) route.proxy = proxy->text();
         route.url = secret(url_key, route.problem);
         if (route.problem || is_url(route.url, schemes)) return route;
@@ -82,13 +82,6 @@ private:
         if (line.empty() || line.find_first_of(std::string_view("\r\n\0", 3)) != std::string::npos)
             throw Error(Fault::Usage, msg::secret_file_invalid(where, file.string()));
         return line;
-    }
-
-    /// The program `curl` reads these variables, but its library does not.
-    [[nodiscard]] std::string ca_file() const {
-        if (const auto named = path("ca_file")) return *named;
-        return variable(surroundings_, "CURL_CA_BUNDLE")
-            .value_or(variable(surroundings_, "SSL_CERT_FILE").value_or(""));
     }
 
     std::span<const Field> fields_;

@@ -13,4 +13,4 @@ target_compile_options(gmsync_hive_wire PRIVATE ${product_options} -w)
 target_include_directories(gmsync_hive_wire SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR} ${THRIFT_INCLUDE_DIR})
 target_link_libraries(gmsync_hive_wire PUBLIC ${THRIFT_LIBRARY})
 
-gmsync_library(db_hive PUBLIC gmsync_db gmsync_hive_wire PRIVATE gmsync_db_service PkgConfig::curl)
+gmsync_library(db_hive PUBLIC gmsync_db gmsync_hive_wire PRIVATE gmsync_db_http gmsync_db_service PkgConfig::curl)

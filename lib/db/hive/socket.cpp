@@ -5,6 +5,7 @@
 #include <poll.h>
 
 #include "db/errors.hpp"
+#include "db/http/client.hpp"
 #include "messages/catalog_hive.hpp"
 #include "model/endpoint.hpp"
 
@@ -43,10 +44,9 @@ Socket::Socket(const ServiceAddress& address)
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, whole_milliseconds(timeout_));
-    if (!address.ssl_ca.empty()) {
-        curl_easy_setopt(curl, CURLOPT_CAINFO, address.ssl_ca.c_str());
-        curl_easy_setopt(curl, CURLOPT_CAPATH, nullptr);
-    }
+    if (const char* authorities = http::authorities_file(address.ssl_ca))
+        curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
+    if (!address.ssl_ca.empty()) curl_easy_setopt(curl, CURLOPT_CAPATH, nullptr);
     const CURLcode code = curl_easy_perform(curl);
     if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CONNECT_ERROR || code == CURLE_SSL_CACERT_BADFILE)
         throw cannot_connect(Fault::Failed, address_, curl_easy_strerror(code), msg::hive_check_tls());

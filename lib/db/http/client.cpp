@@ -79,7 +79,8 @@ Client::Client(const ClientOptions& options)
 #endif
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "gmsync");
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, append_to_body);
-    if (!options.ca_file.empty()) curl_easy_setopt(curl, CURLOPT_CAINFO, options.ca_file.c_str());
+    if (const char* authorities = authorities_file(options.ca_file))
+        curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
 }
 
 Response Client::perform(const std::string& url) {
@@ -141,6 +142,14 @@ Response Client::mail(const std::string& url, const Mail& mail) {
     curl_easy_getinfo(curl, CURLINFO_ACTIVESOCKET, &connection);
     if (connection != CURL_SOCKET_BAD) shutdown(connection, SHUT_RD);
     return response;
+}
+
+const char* authorities_file(const std::string& ca_file) {
+    if (!ca_file.empty()) return ca_file.c_str();
+    for (const char* name : {"CURL_CA_BUNDLE", "SSL_CERT_FILE"}) {
+        if (const char* path = std::getenv(name); path != nullptr && *path != '\0') return path;
+    }
+    return nullptr;
 }
 
 std::string url_encoded(const std::string& text) {

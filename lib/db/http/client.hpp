@@ -81,6 +81,10 @@ private:
     std::unique_ptr<void, void (*)(void*)> curl_;
 };
 
+/// Returns `ca_file`, or else the file that the environment names, or else null. The program `curl` reads those
+/// variables, but its library does not.
+const char* authorities_file(const std::string& ca_file);
+
 /// Percent-encodes a value for the query of a URL.
 std::string url_encoded(const std::string& text);
 
