@@ -53,7 +53,9 @@ expect_in "zsh" "ran:--json archive prune --older-than=1d --table task_status --
 make_site
 sqlite3 site.db "UPDATE task_status SET submit_time = datetime('now')"
 mapfile -t jobs < <(cat "$share"/doc/gmsync/examples/{*.cron,*.service} | sed -n 's|.*gmsync --config /etc/gmsync/gmsync.json ||p')
-expect "the number of example jobs" 7 "${#jobs[@]}"
+expect "the number of example jobs" 9 "${#jobs[@]}"
+expect "the units whose runs could hang for ever" "" \
+    "$(grep -l Type=oneshot "$share"/doc/gmsync/examples/*.service | xargs -d '\n' grep -L '^TimeoutStartSec=' || true)"
 for job in "${jobs[@]}"; do
     read -ra words <<<"$job"
     said=$(gmsync "${words[@]}" 2>&1 || echo "exit $?")
