@@ -8,7 +8,7 @@ target_compile_definitions(gmsync_commands PRIVATE GMSYNC_VERSION="${PROJECT_VER
 set_source_files_properties(command_line.cpp hint_listener.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(gmsync_commands
     PUBLIC gmsync_config gmsync_engine gmsync_report
-    PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::httplib PkgConfig::openssl
+    PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::httplib PkgConfig::openssl PkgConfig::rdkafka
             gmsync_catalogs gmsync_db gmsync_db_odbc gmsync_notifiers
             gmsync_sink_clickhouse gmsync_sink_kafka gmsync_sink_parquet
             gmsync_source_mysql gmsync_source_odbc gmsync_source_postgres gmsync_source_sqlite

@@ -1,6 +1,7 @@
 #include "app/version.hpp"
 
 #include <fmt/core.h>
+#include <librdkafka/rdkafka.h>
 
 #include "db/odbc/installed_drivers.hpp"
 #include "messages/wording.hpp"
@@ -11,8 +12,9 @@ namespace gmsync {
 
 std::string version_text() {
     const std::vector<std::string> drivers = odbc::installed_drivers();
-    return tr("gmsync {}\nOptional parts:\n  Parquet export  {}\n  ODBC drivers    {}", GMSYNC_VERSION,
-              in_words(parquet::describe_library()), drivers.empty() ? tr("none in odbcinst.ini") : join(drivers));
+    return tr("gmsync {}\nOptional parts:\n  Parquet export  {}\n  ODBC drivers    {}\n  Kafka client    librdkafka {}",
+              GMSYNC_VERSION, in_words(parquet::describe_library()),
+              drivers.empty() ? tr("none in odbcinst.ini") : join(drivers), rd_kafka_version_str());
 }
 
 }  // namespace gmsync

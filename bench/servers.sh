@@ -27,13 +27,15 @@ await() {
     echo "A server did not start:" >&2 && cat "$work"/*.log >&2 && exit 1
 }
 
+# start_mariadb [SERVER OPTION]...
+# shellcheck disable=SC2120
 start_mariadb() {
     mysql_port=$(free_port)
     local options=(--no-defaults --user="$(id -un)" --datadir="$work/mariadb" --tmpdir="$work")
     mariadb-install-db "${options[@]}" --auth-root-authentication-method=normal --skip-test-db >"$work/mariadb.log" 2>&1
     PATH=$PATH:/usr/sbin mariadbd "${options[@]}" --bind-address=127.0.0.1 --port="$mysql_port" \
         --socket="$work/mariadb.sock" --innodb-buffer-pool-size=8G --innodb-sort-buffer-size=64M --innodb-log-file-size=1G \
-        --log-bin=binlog --server-id=1 --binlog-format=ROW >>"$work/mariadb.log" 2>&1 &
+        --log-bin=binlog --server-id=1 --binlog-format=ROW "$@" >>"$work/mariadb.log" 2>&1 &
     server_ids+=($!)
     mysql=(mariadb --no-defaults --host=127.0.0.1 --port="$mysql_port" --user=root --default-character-set=utf8mb4 -BN)
     await "${mysql[@]}" -e 'DO 0'

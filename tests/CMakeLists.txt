@@ -58,10 +58,16 @@ set_tests_properties(contract/engine_test contract/archive_jobs_test scenario/fo
 
 # What is shipped is tested from a shell, as it is used.
 if(NOT GMSYNC_SANITIZE)
+    add_executable(as_on_linux_3_10 tools/as_on_linux_3_10.cpp)
     file(GLOB scripts CONFIGURE_DEPENDS release/*_test.sh)
     foreach(script IN LISTS scripts)
         cmake_path(GET script STEM stem)
-        add_test(NAME release/${stem} COMMAND ${script} ${PROJECT_BINARY_DIR})
+        # A root of its own takes user namespaces, which a container may not allow.
+        set(only)
+        if(stem MATCHES bare_root)
+            set(only CONFIGURATIONS all)
+        endif()
+        add_test(NAME release/${stem} COMMAND ${script} ${PROJECT_BINARY_DIR} ${only})
         set_tests_properties(release/${stem} PROPERTIES LABELS release TIMEOUT 900)
     endforeach()
 endif()

@@ -143,7 +143,10 @@ ExitCode run_init(const Context& context) {
 
     take_password(config.source.endpoint, variable(here, "GMSYNC_SOURCE_PASSWORD"));
     take_password(config.warehouse.endpoint, variable(here, "GMSYNC_WAREHOUSE_PASSWORD"));
-    InitReport report{path, config.tables_dir.value_or(usual_tables_dir(path)), fs::read_symlink("/proc/self/exe")};
+    // In the portable build this process is the loader, which only its launcher can start.
+    const std::optional<std::string> launcher = variable(here, "GMSYNC_LAUNCHER");
+    InitReport report{path, config.tables_dir.value_or(usual_tables_dir(path)),
+                      launcher ? fs::path(*launcher) : fs::read_symlink("/proc/self/exe")};
     report.password_is_new =
         give_password<MysqlEndpoint>(config.source.endpoint) || give_password<PostgresEndpoint>(config.source.endpoint);
     report.source = prepare_account(config, DatabaseRole::Source);

@@ -6,11 +6,9 @@
 
 #include "model/time.hpp"
 
-namespace date {
-class time_zone;
-}
-
 namespace gmsync {
+
+struct ZoneRules;
 
 /// A fixed UTC offset or a tzdata zone. The host's own zone is never consulted.
 class Zone {
@@ -19,7 +17,8 @@ public:
     Zone() = default;
     explicit Zone(std::chrono::seconds offset) : offset_(offset) {}
 
-    /// Reads `+08:00`, `+8`, `UTC+8`, `UTC` or `Asia/Shanghai`, in any letter case.
+    /// Reads `+08:00`, `+8`, `UTC+8`, `UTC` or `Asia/Shanghai`, in any letter case. Named zones are in `$TZDIR`, or
+    /// else in /usr/share/zoneinfo.
     static std::optional<Zone> parse(std::string_view text);
 
     [[nodiscard]] std::string name() const;
@@ -35,7 +34,7 @@ public:
 
 private:
     std::chrono::seconds offset_{0};
-    const date::time_zone* rules_ = nullptr;
+    const ZoneRules* rules_ = nullptr;
 };
 
 }  // namespace gmsync

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The Debian packages and the tarball unpack into a gmsync that works, and the package names what that links to.
+# Each package unpacks into a gmsync that works. Debian's names what that links to, and the .rpm needs nothing.
 # shellcheck source=tests/release/support.sh
 source "$(dirname "$0")/support.sh"
 
@@ -22,6 +22,15 @@ done < <(dpkg-query --search "${libraries[@]}" | cut -d: -f1 | grep -v -e -cross
 mkdir tarball
 tar -xzf packages/gmsync-*.tar.gz -C tarball --strip-components=1
 expect_main_job tarball/bin/gmsync
+
+mkdir rpm
+rpm2archive - <packages/gmsync-*.rpm | tar -xz -C rpm
+expect_main_job rpm/usr/bin/gmsync
+diff -r --no-dereference tarball rpm/usr
+expect "what the .rpm needs" "rpmlib(CompressedFileNames) rpmlib(FileDigests) rpmlib(PayloadFilesHavePrefix)" \
+    "$(rpm --dbpath "$work/rpmdb" --query --requires --package packages/gmsync-*.rpm | cut -d ' ' -f 1 | xargs)"
+expect "the libraries that the .rpm offers others" "" \
+    "$(rpm --dbpath "$work/rpmdb" --query --provides --package packages/gmsync-*.rpm | grep -v '^gmsync')"
 
 if ships_duckdb; then
     expect_parquet tarball/bin/gmsync

@@ -165,7 +165,8 @@ TEST_CASE("a zone is an offset or a name, and never the host's") {
     CHECK(Zone::parse("-3:30").value().name() == "-03:30");
     CHECK(Zone::parse("UTC") == Zone());
     CHECK(Zone::parse("asia/shanghai").value().name() == "Asia/Shanghai");
-    for (const char* text : {"", "8", "+25", "localtime", "Mars/Olympus"}) CHECK_FALSE(Zone::parse(text));
+    for (const char* text : {"", "8", "+25", "localtime", "Mars/Olympus", "Asia", "Asia/../UTC", "/UTC", "zone.tab"})
+        CHECK_FALSE(Zone::parse(text));
 }
 
 TEST_CASE("a repeated hour means its earlier moment, and a skipped one the skip") {
@@ -173,6 +174,7 @@ TEST_CASE("a repeated hour means its earlier moment, and a skipped one the skip"
     const auto in_utc = [&](std::string_view wall) { return format_time(as_utc_wall(new_york.instant(at(wall)))); };
     CHECK(in_utc("2026-11-01 01:30") == "2026-11-01 05:30:00");
     CHECK(in_utc("2026-03-08 02:30") == "2026-03-08 07:00:00");
+    CHECK(in_utc("1969-07-20 16:17:40.25") == "1969-07-20 20:17:40.25");
     CHECK(format_time(new_york.wall(Zone().instant(at("2026-11-01 06:30")))) == "2026-11-01 01:30:00");
 }
 
