@@ -1,4 +1,4 @@
-gmsync_library(db PUBLIC gmsync_messages ${SOCI_core})
+gmsync_library(db PUBLIC gmsync_messages ${SOCI_core} PRIVATE ZLIB::ZLIB)
 add_subdirectory(hive)
 add_subdirectory(http)
 add_subdirectory(kafka)

@@ -24,6 +24,8 @@ GMSYNC_MESSAGE(system_objects_remade,
                "made {} again, which someone had removed from the warehouse; `gmsync archive check` says whether "
                "anything was lost, and `gmsync archive restore` puts rows back from a backup");
 GMSYNC_MESSAGE(objects_to_remake, "the warehouse has lost {}, which a real run makes again");
+GMSYNC_MESSAGE(old_index_not_replaced,
+               "the zipper keeps the slower index and views of release 1.0.0 until a later run can replace them: {}");
 GMSYNC_MESSAGE(objects_not_remade, "the warehouse has lost {}, which could not be made again: {}");
 GMSYNC_MESSAGE(system_indexes_or_meta, "an index of gmsync's own tables, or a row of _gm_meta");
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "model/time.hpp"
 
@@ -27,5 +28,10 @@ struct ServiceAddress {
                (endpoint == parameters.end() ? "" : "?endpoint=" + endpoint->second);
     }
 };
+
+/// Lists the parameters that an s3:// URL has beside those of every service.
+inline std::vector<std::string> s3_parameters() {
+    return {"addressing", "endpoint", "region"};
+}
 
 }  // namespace gmsync

@@ -1,3 +1,3 @@
 gmsync_library(catalog_hive PUBLIC gmsync_ports
-               PRIVATE gmsync_db_hive gmsync_db_mysql nlohmann_json::nlohmann_json PkgConfig::mariadb PkgConfig::openssl
-                       ZLIB::ZLIB)
+               PRIVATE gmsync_db gmsync_db_hive gmsync_db_mysql nlohmann_json::nlohmann_json PkgConfig::mariadb
+                       PkgConfig::openssl)

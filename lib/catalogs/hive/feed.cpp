@@ -1,34 +1,27 @@
 #include "catalogs/hive/feed.hpp"
 
 #include <openssl/evp.h>
-#include <zlib.h>
 
 #include <nlohmann/json.hpp>
 #include <set>
 #include <thread>
 
+#include "db/gzip.hpp"
 #include "model/text.hpp"
 
 namespace gmsync::hive {
 namespace {
 
-/// Hive 4 can store a message as gzip in base64. Returns nothing for one that is damaged or too long.
+/// Hive 4 can store a message as gzip in base64. One that is damaged or too long gives no whole JSON.
 std::string unpacked_message(const std::string& message) {
     if (message.size() > longest_event_message) return "";
     if (message.starts_with('{')) return message;
-    std::vector<unsigned char> packed(message.size());
-    const int packed_size = EVP_DecodeBlock(packed.data(), reinterpret_cast<const unsigned char*>(message.data()),
-                                            static_cast<int>(message.size()));
-    std::string text(longest_event_message, '\0');
-    z_stream stream{.next_in = packed.data(),
-                    .avail_in = static_cast<uInt>(packed_size),
-                    .next_out = reinterpret_cast<Bytef*>(text.data()),
-                    .avail_out = static_cast<uInt>(text.size())};
-    constexpr int gzip_window = MAX_WBITS + 16;
-    if (packed_size <= 0 || inflateInit2(&stream, gzip_window) != Z_OK) return "";
-    text.resize(inflate(&stream, Z_FINISH) == Z_STREAM_END ? stream.total_out : 0);
-    inflateEnd(&stream);
-    return text;
+    std::string packed(message.size(), '\0');
+    const int packed_size =
+        EVP_DecodeBlock(reinterpret_cast<unsigned char*>(packed.data()),
+                        reinterpret_cast<const unsigned char*>(message.data()), static_cast<int>(message.size()));
+    packed.resize(std::max(packed_size, 0));
+    return gunzip_start(packed, longest_event_message).value_or(Unpacked()).bytes;
 }
 
 /// An ALTER_TABLE event bears the table's new name, and only its message has the old one.

@@ -167,7 +167,7 @@ std::unique_ptr<Catalog> make_s3_catalog(const CatalogSystem& system) {
     const auto* address = std::get_if<ServiceAddress>(&system.location);
     if (address == nullptr)
         throw Error(Fault::Usage, msg::catalog_service_url_expected(system.name, "s3://bucket/prefix"));
-    require_known_parameters(system.name, *address, s3::parameter_names());
+    require_known_parameters(system.name, *address, s3_parameters());
     return std::make_unique<s3::BucketCatalog>(system.name, s3::locate(*address, system.name, s3::process_variable));
 }
 

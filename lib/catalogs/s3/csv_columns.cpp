@@ -1,7 +1,5 @@
 #include <csv.h>
 #include <iconv.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -94,22 +92,6 @@ char add_csv_columns(std::string_view start, bool is_whole_file, service::Column
         columns.add({service::nested_name("", name), "string"});
     }
     return separator;
-}
-
-std::pair<std::string, bool> gunzipped_start(std::string_view packed) {
-    constexpr int gzip_window = MAX_WBITS + 16;
-    std::string text(std::size_t{256} << 10, '\0');
-    z_stream stream{};
-    stream.next_in = reinterpret_cast<const Bytef*>(packed.data());
-    stream.avail_in = static_cast<uInt>(packed.size());
-    stream.next_out = reinterpret_cast<Bytef*>(text.data());
-    stream.avail_out = static_cast<uInt>(text.size());
-    if (inflateInit2(&stream, gzip_window) != Z_OK) throw std::bad_alloc();
-    const int result = inflate(&stream, Z_SYNC_FLUSH);
-    inflateEnd(&stream);
-    if (result != Z_OK && result != Z_STREAM_END) throw service::UnreadableSchema();
-    text.resize(stream.total_out);
-    return {text, result == Z_STREAM_END && stream.avail_in == 0};
 }
 
 }  // namespace gmsync::s3

@@ -1,6 +1,7 @@
 #include "catalogs/s3/description.hpp"
 
 #include "catalogs/s3/file_columns.hpp"
+#include "db/gzip.hpp"
 
 namespace gmsync::s3 {
 namespace {
@@ -38,7 +39,12 @@ Properties read_csv(Bucket& bucket, const Object& object, Format format, service
     constexpr std::int64_t most_header_bytes = 256 << 10;
     std::string start = bytes_of(bucket, object, 0, std::min(object.bytes, most_header_bytes));
     bool is_whole = object.bytes <= most_header_bytes;
-    if (format == Format::GzippedCsv) std::tie(start, is_whole) = gunzipped_start(start);
+    if (format == Format::GzippedCsv) {
+        std::optional<Unpacked> unpacked = gunzip_start(start, most_header_bytes);
+        if (!unpacked) throw service::UnreadableSchema();
+        start = std::move(unpacked->bytes);
+        is_whole = unpacked->is_whole;
+    }
     const char separator = add_csv_columns(start, is_whole, columns);
     return {{"format", "csv"},
             {"separator", separator == '\t'     ? "\\t"

@@ -12,7 +12,5 @@ void add_parquet_columns(std::string_view footer, service::ColumnList& columns);
 
 /// Takes the start of a file, or all of it, and returns the separator.
 char add_csv_columns(std::string_view start, bool is_whole_file, service::ColumnList& columns);
-/// Unpacks as much of the start of a gzip file as a header may take, and tells whether that is all of it.
-std::pair<std::string, bool> gunzipped_start(std::string_view packed);
 
 }  // namespace gmsync::s3

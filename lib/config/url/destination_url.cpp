@@ -123,7 +123,9 @@ std::filesystem::path lake_folder(std::string_view path, const Place& place) {
 }
 
 LakeEndpoint lake_in_bucket(std::string_view url, const Place& place, const Surroundings& surroundings) {
-    ServiceAddress bucket = destination_service(url, place, {"addressing", "endpoint", "hive", "region"});
+    std::vector<std::string> known = s3_parameters();
+    known.emplace_back("hive");
+    ServiceAddress bucket = destination_service(url, place, known);
     const auto password = variable(surroundings, "GMSYNC_TO_PASSWORD");
     if (password && !bucket.user.empty()) bucket.password = password;
     if (const auto endpoint = bucket.parameters.find("endpoint");

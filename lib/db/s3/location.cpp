@@ -73,10 +73,6 @@ std::string process_variable(const char* name) {
     return value == nullptr ? "" : value;
 }
 
-std::vector<std::string> parameter_names() {
-    return {"addressing", "endpoint", "region"};
-}
-
 Location locate(const ServiceAddress& address, const std::string& what, const Environment& environment) {
     const auto parameter = [&](const char* name) {
         return address.parameters.contains(name) ? address.parameters.at(name) : "";

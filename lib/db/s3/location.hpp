@@ -27,8 +27,6 @@ struct Location {
 using Environment = std::function<std::string(const char* name)>;
 std::string process_variable(const char* name);
 
-/// Lists the parameters that an s3:// URL has of its own.
-std::vector<std::string> parameter_names();
 /// Completes an s3:// URL from the usual AWS_* variables, and from nothing else: no cloud's metadata service is asked.
 /// Throws Fault::Usage, naming the URL by `what`.
 Location locate(const ServiceAddress& address, const std::string& what, const Environment& environment);

@@ -17,6 +17,10 @@ std::optional<ComparedRow> as_compared_row(const Entry* entry) {
     return entry == nullptr ? std::nullopt : std::optional(ComparedRow{entry->fingerprint, entry->refresh});
 }
 
+Change gone_change(RowId id, std::int64_t stored_key, const Fingerprint& fingerprint) {
+    return {.op = Op::Gone, .id = id, .stored_key = stored_key, .fingerprint = fingerprint};
+}
+
 Error changed_meanwhile() {
     return {Fault::Transient, msg::source_changed_between_reads()};
 }
@@ -74,10 +78,7 @@ void Comparison::scan_stored_side() {
             if (!early_purge_ || gone_reason(row.fingerprint, early_purge_->oldest) != GoneReason::Purged)
                 return take_stored(row, row.fingerprint);
             ++rows_stored_;
-            purged.add({.op = Op::Gone,
-                        .id = row.id,
-                        .stored_key = row.fingerprint.key.first,
-                        .fingerprint = row.fingerprint});
+            purged.add(gone_change(row.id, row.fingerprint.key.first, row.fingerprint));
         });
         if (early_purge_ && rows_stored_ == early_purge_->live_rows)
             purged.take_each([&](std::vector<Change>& changes) { early_purge_->sink(RowBatch(), changes); });
@@ -139,10 +140,7 @@ Comparison::Totals Comparison::decide_all() {
             decide(as_compared_row(source), as_compared_row(stored), evolution_.identity, evolution_.layout.kind);
         if (source == nullptr) last_gone_key = stored->fingerprint.key;
         if (stored_row_is_gone) {
-            gone_.add({.op = Op::Gone,
-                       .id = stored->id,
-                       .stored_key = stored->stored_key,
-                       .fingerprint = stored->fingerprint});
+            gone_.add(gone_change(stored->id, stored->stored_key, stored->fingerprint));
             ++totals.gone;
         }
         if (!op) return;

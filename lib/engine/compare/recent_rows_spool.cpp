@@ -3,17 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/text.hpp"
+#include "model/stamps.hpp"
 
 namespace gmsync {
 
-bool RecentRowsSpool::is_recent(Cell cursor) const {
-    if (!since_.number) return read_stamp(cursor, zone_) >= since_.time;
-    return cursor && parse_number<std::int64_t>(*cursor) >= since_.number->least;
-}
-
 void RecentRowsSpool::offer(const RowBatch& rows, std::size_t row, std::uint64_t ordinal) {
-    if (!spool_.is_complete() || !is_recent(rows.at(row, cursor_))) return;
+    if (!spool_.is_complete() || !is_since(since_, rows.at(row, cursor_), zone_).value_or(false)) return;
     if (!open_) open_.emplace(rows.width());
     open_->add_row(rows, row);
     ordinals_.push_back(ordinal);

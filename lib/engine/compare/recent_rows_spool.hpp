@@ -20,8 +20,6 @@ public:
     void replay(const std::function<void(const RowBatch& rows, std::size_t row, std::uint64_t ordinal)>& visit);
 
 private:
-    [[nodiscard]] bool is_recent(Cell cursor) const;
-
     Since since_;
     std::size_t cursor_;
     Zone zone_;

@@ -34,9 +34,12 @@ std::optional<Warning> remake_views_and_indexes(Warehouse& warehouse, const Inve
     const auto remake = [&] { return warehouse.integrity().remake_views_and_indexes(table, lock_wait); };
     if (missing != inventory.missing_derived.end())
         return try_remaking(join(missing->second), effect, msg::objects_remade, remake);
-    // Outdated objects give the right answers, so a failure to replace them is left to the next run without a word.
-    if (effect == Effect::Write && inventory.outdated.contains(table))
-        try_remaking(table, effect, msg::objects_remade, remake);
+    if (effect == Effect::DryRun || !inventory.outdated.contains(table)) return std::nullopt;
+    try {
+        remake();
+    } catch (const Error& error) {
+        return Warning{WarningCode::Remade, msg::old_index_not_replaced(error.message())};
+    }
     return std::nullopt;
 }
 

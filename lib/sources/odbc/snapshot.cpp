@@ -1,8 +1,8 @@
 #include "sources/odbc/snapshot.hpp"
 
 #include "db/filter_sql.hpp"
-#include "db/stamps.hpp"
 #include "messages/odbc.hpp"
+#include "model/stamps.hpp"
 #include "model/text.hpp"
 #include "sources/odbc/catalog.hpp"
 #include "sources/odbc/conditions.hpp"

@@ -4,8 +4,8 @@
 
 #include "db/errors.hpp"
 #include "db/quoting.hpp"
-#include "db/stamps.hpp"
 #include "messages/sources.hpp"
+#include "model/stamps.hpp"
 #include "sources/postgres/catalog.hpp"
 #include "sources/postgres/selects.hpp"
 #include "sources/postgres/session.hpp"

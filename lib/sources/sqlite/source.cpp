@@ -8,7 +8,7 @@
 #include "db/index_advice.hpp"
 #include "db/quoting.hpp"
 #include "db/stamp_sql.hpp"
-#include "db/stamps.hpp"
+#include "model/stamps.hpp"
 #include "sources/sqlite/catalog.hpp"
 
 namespace gmsync::sqlite {

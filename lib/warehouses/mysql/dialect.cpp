@@ -159,10 +159,10 @@ public:
     [[nodiscard]] std::string newest_by_key(const std::string& name, std::span<const Hash> keys,
                                             const std::string& condition) const override {
         return fmt::format(
-            "JSON_TABLE('{0}', '$[*]' COLUMNS (_gm_first BIGINT PATH '$[0]', _gm_second BIGINT PATH '$[1]')) AS k "
-            "STRAIGHT_JOIN {1} AS t ON t._gm_id = (SELECT o._gm_id FROM {1} AS o WHERE o._gm_key = k._gm_first AND "
-            "o._gm_key2 = k._gm_second AND {2} ORDER BY o.start_time DESC LIMIT 1)",
-            sql::json_pairs(keys), table(name), condition);
+            "JSON_TABLE('{}', '$[*]' COLUMNS (_gm_first BIGINT PATH '$[0]', _gm_second BIGINT PATH '$[1]')) AS k "
+            "STRAIGHT_JOIN {} AS t ON t._gm_id = {}",
+            sql::json_pairs(keys), table(name),
+            sql::newest_version_id(table(name), "k._gm_first", "k._gm_second", condition));
     }
 
     /// MariaDB's JSON_REMOVE passes over a name that is not ASCII.

@@ -18,6 +18,14 @@ std::string json_pairs(std::span<const Hash> keys) {
     return "[" + join(pairs, ",") + "]";
 }
 
+std::string newest_version_id(const std::string& table_sql, std::string_view first_sql, std::string_view second_sql,
+                              const std::string& condition) {
+    return fmt::format(
+        "(SELECT o._gm_id FROM {} AS o WHERE o._gm_key = {} AND o._gm_key2 = {} AND {} "
+        "ORDER BY o.start_time DESC LIMIT 1)",
+        table_sql, first_sql, second_sql, condition);
+}
+
 std::string Dialect::replace_view(const std::string& name, const std::string& sql) const {
     return fmt::format("CREATE OR REPLACE VIEW {} AS\n{}", table(name), sql);
 }

@@ -34,6 +34,9 @@ std::string assignment_list(const Assignments& changes, const std::string& prefi
 
 /// Spells `[[first,second],…]`.
 std::string json_pairs(std::span<const Hash> keys);
+/// Gives the subquery for the id of the version that starts last, of those that have this key and meet the condition.
+std::string newest_version_id(const std::string& table_sql, std::string_view first_sql, std::string_view second_sql,
+                              const std::string& condition);
 
 /// A dialect says how a database spells what the standard leaves open. Parameters called `sql` are SQL, and names are
 /// unquoted. A default is the spelling that most databases share.

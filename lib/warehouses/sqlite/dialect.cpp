@@ -76,11 +76,9 @@ public:
     }
     [[nodiscard]] std::string newest_by_key(const std::string& name, std::span<const Hash> keys,
                                             const std::string& condition) const override {
-        return fmt::format(
-            "json_each('{0}') AS k CROSS JOIN {1} AS t ON t._gm_id = (SELECT o._gm_id FROM {1} AS o "
-            "WHERE o._gm_key = k.value ->> 0 AND o._gm_key2 = k.value ->> 1 AND {2} "
-            "ORDER BY o.start_time DESC LIMIT 1)",
-            sql::json_pairs(keys), table(name), condition);
+        return fmt::format("json_each('{}') AS k CROSS JOIN {} AS t ON t._gm_id = {}", sql::json_pairs(keys),
+                           table(name),
+                           sql::newest_version_id(table(name), "k.value ->> 0", "k.value ->> 1", condition));
     }
 
     // A JSON path cannot spell every name, so these go by members.
