@@ -10,6 +10,7 @@
 #include <list>
 #include <nlohmann/json.hpp>
 
+#include "config/input/hint.hpp"
 #include "messages/catalog_commands.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
@@ -156,23 +157,10 @@ private:
     }
 
     void take(const std::string& body, httplib::Response& response) const {
-        constexpr std::size_t longest_name = 1000;
         if (body.size() > largest_body) return answer(response, 413, "body_too_large");
-        const auto is_shallow = [](int depth, nlohmann::json::parse_event_t, nlohmann::json&) { return depth <= 1; };
-        const nlohmann::json hint = nlohmann::json::parse(body, is_shallow, false);
-        bool is_valid = hint.is_object();
-        const auto name = [&](const char* member) -> std::optional<std::string> {
-            if (!is_valid || !hint.contains(member) || hint[member].is_null()) return std::nullopt;
-            const auto* text = hint[member].get_ptr<const std::string*>();
-            is_valid = text != nullptr && !text->empty() && text->size() <= longest_name &&
-                       text->find('\0') == std::string::npos;
-            return is_valid ? std::optional(*text) : std::nullopt;
-        };
-        const std::optional<std::string> system = name("system");
-        const ChangeHint place{name("database"), name("table")};
-        is_valid = is_valid && hint.size() == hint.count("system") + hint.count("database") + hint.count("table");
-        if (!is_valid || !system) return answer(response, 400, "expected_system_database_table");
-        sink_(*system, place) ? answer(response, 202, "accepted") : answer(response, 404, "unknown_system");
+        const std::optional<PostedHint> hint = parse_hint(body);
+        if (!hint) return answer(response, 400, "expected_system_database_table");
+        sink_(hint->system, hint->place) ? answer(response, 202, "accepted") : answer(response, 404, "unknown_system");
     }
 
     std::array<unsigned char, SHA256_DIGEST_LENGTH> expected_;

@@ -27,10 +27,6 @@ std::string path_of(const std::string& key) {
     return "/" + replace_all(http::url_encoded(key), "%2F", "/");
 }
 
-std::string form_decoded(std::string text) {
-    return percent_decoded(replace_all(std::move(text), "+", " "));
-}
-
 /// The rest of an error's document may repeat the request's key and token.
 std::string error_in(const std::string& body) {
     pugi::xml_document document;
@@ -96,28 +92,12 @@ http::Response Bucket::ask_for_page(const std::string& prefix, const std::string
     return ask(http::Method::Get, "", query);
 }
 
-Bucket::Page Bucket::page_in(const http::Response& response, const std::string& prefix) const {
+ListingPage Bucket::page_in(const http::Response& response, const std::string& prefix) const {
     if (response.status != 200) throw refusal(response.status, error_in(response.body));
     if (response.is_too_long) throw server_.too_long();
-
-    pugi::xml_document document;
-    const bool is_xml = document.load_buffer(response.body.data(), response.body.size());
-    const pugi::xml_node result = document.child("ListBucketResult");
-    const std::string_view truncated = result.child_value("IsTruncated");
-    if (!is_xml || (truncated != "true" && truncated != "false")) throw server_.malformed("ListObjectsV2");
-    const bool is_encoded = std::string_view(result.child_value("EncodingType")) == "url";
-    Page page;
-    for (const pugi::xml_node entry : result.children("Contents")) {
-        const std::string key = is_encoded ? form_decoded(entry.child_value("Key")) : entry.child_value("Key");
-        const auto bytes = parse_number<std::int64_t>(entry.child_value("Size"));
-        constexpr std::size_t longest_key = 1024;
-        if (!key.starts_with(prefix) || key.size() > longest_key || bytes.value_or(-1) < 0)
-            throw server_.malformed("ListObjectsV2");
-        page.objects.push_back({key, *bytes, service::excerpt(entry.child_value("LastModified")),
-                                service::excerpt(entry.child_value("ETag"))});
-    }
-    if (truncated == "true") page.next_token = result.child_value("NextContinuationToken");
-    return page;
+    std::optional<ListingPage> page = parse_listing(response.body, prefix);
+    if (!page) throw server_.malformed("ListObjectsV2");
+    return std::move(*page);
 }
 
 void Bucket::test_listing(const std::string& prefix) {
@@ -138,7 +118,7 @@ void Bucket::list(const std::string& prefix, const std::function<void(const Obje
     int empty_pages = 0;
     std::string last_key;
     for (std::string token;;) {
-        const Page page = page_in(ask_for_page(prefix, token, keys_in_page), prefix);
+        const ListingPage page = page_in(ask_for_page(prefix, token, keys_in_page), prefix);
         for (const Object& object : page.objects) {
             if (object.key <= last_key) throw server_.malformed("ListObjectsV2");
             last_key = object.key;

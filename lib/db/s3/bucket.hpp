@@ -1,16 +1,10 @@
 #pragma once
 
+#include "db/s3/listing.hpp"
 #include "db/s3/location.hpp"
 #include "db/service/web_service.hpp"
 
 namespace gmsync::s3 {
-
-struct Object {
-    std::string key;
-    std::int64_t bytes = 0;
-    std::string modified;  ///< in ISO 8601 and UTC, so these compare as text
-    std::string etag;
-};
 
 enum class ReadOutcome {
     Read,
@@ -43,16 +37,11 @@ public:
     [[nodiscard]] Error malformed(std::string_view call) const { return server_.malformed(call); }
 
 private:
-    struct Page {
-        std::vector<Object> objects;
-        std::optional<std::string> next_token;
-    };
-
     http::Response ask(http::Method method, const std::string& key, const std::string& query,
                        std::string_view body = {}, std::vector<std::string> headers = {});
     [[nodiscard]] Error refusal(long status, const std::string& cause) const;
     http::Response ask_for_page(const std::string& prefix, const std::string& token, int most_keys);
-    [[nodiscard]] Page page_in(const http::Response& response, const std::string& prefix) const;
+    [[nodiscard]] ListingPage page_in(const http::Response& response, const std::string& prefix) const;
 
     service::WebService server_;
     bool is_signed_;

@@ -4,9 +4,7 @@
 #include "sources/mysql/binlog/bytes.hpp"
 #include "sources/mysql/binlog/decoder.hpp"
 
-using namespace gmsync;
-using namespace gmsync::mysql::binlog;
-
+namespace gmsync::mysql::binlog {
 namespace {
 
 struct OneDefinition final : Catalog, UnloggedDdl::Server {
@@ -49,16 +47,11 @@ void check_entry(const LogEntry& entry, std::size_t width) {
 }  // namespace
 
 /// Three lines (a position, the columns of `db`.`t`, and its definition), then the events of a dump without checksums.
-void check_input(std::string_view input) {
-    const auto line = [&] {
-        const std::string_view text = input.substr(0, input.find('\n'));
-        input.remove_prefix(std::min(input.size(), text.size() + 1));
-        return text;
-    };
-    const auto start = parse_position(line());
-    const WatchedTable table = table_of(line());
+FUZZ_TARGET(binlog) {
+    const auto start = parse_position(take_line(input));
+    const WatchedTable table = table_of(take_line(input));
     OneDefinition catalog;
-    catalog.text = line();
+    catalog.text = take_line(input);
     catalog.watched = table.columns;
     UnloggedDdl unlogged_ddl(catalog);
     if (!start) return;
@@ -79,3 +72,5 @@ void check_input(std::string_view input) {
         require(error.fault() == Fault::Absent);
     }
 }
+
+}  // namespace gmsync::mysql::binlog
