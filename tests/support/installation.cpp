@@ -5,7 +5,8 @@
 namespace support {
 
 Installation::Installation()
-    : environment{{"HOME", home.path()},
+    : program(GMSYNC_BINARY),
+      environment{{"HOME", home.path()},
                   {"XDG_CONFIG_HOME", home / ".config"},
                   {"XDG_DATA_HOME", home / "data"},
                   {"TMPDIR", scratch.path()},
@@ -19,7 +20,7 @@ Installation::Installation()
 }
 
 Command Installation::command(const Strings& arguments) const {
-    return {.words = Strings{GMSYNC_BINARY} + arguments, .environment = environment, .folder = folder.path()};
+    return {.words = Strings{program} + arguments, .environment = environment, .folder = folder.path()};
 }
 
 Outcome Installation::gmsync(const Strings& arguments) const {

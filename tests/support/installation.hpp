@@ -23,6 +23,7 @@ public:
     /// What runs have left in $TMPDIR.
     [[nodiscard]] Strings leftovers() const;
 
+    std::filesystem::path program;  ///< is the binary that was built, unless a test names another
     TempFolder home;
     TempFolder folder;
     TempFolder scratch;  ///< $TMPDIR
