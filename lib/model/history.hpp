@@ -27,13 +27,6 @@ struct ArchivedTable {
     ColumnMeanings meanings;
 
     [[nodiscard]] const std::string& name() const { return state.layout.table; }
-    /// Packed digits and ids do not date a row, although they can pass for epoch times.
-    [[nodiscard]] bool has_dated_rows() const {
-        if (!state.layout.age) return false;
-        const auto format = state.checkpoint.formats.find(*state.layout.age);
-        return format == state.checkpoint.formats.end() || format->second.kind == CursorFormat::Kind::Time ||
-               format->second.kind == CursorFormat::Kind::Unusable;
-    }
 };
 
 /// Gives, for each column that holds the key of another row, that row's label.

@@ -202,6 +202,13 @@ struct TableState {
     [[nodiscard]] bool is_acknowledged(Instant found_at) const {
         return std::ranges::count(acknowledged, found_at) > 0;
     }
+    /// Packed digits and ids do not date a row, although they can pass for epoch times.
+    [[nodiscard]] bool has_dated_rows() const {
+        if (!layout.age) return false;
+        const auto format = checkpoint.formats.find(*layout.age);
+        return format == checkpoint.formats.end() || format->second.kind == CursorFormat::Kind::Time ||
+               format->second.kind == CursorFormat::Kind::Unusable;
+    }
     [[nodiscard]] RecordCounts record_counts() const {
         return {live_rows + gone.count, (layout.zipper == ZipperState::None ? 0 : live_rows) + closed.count,
                 topic.recorded().count};

@@ -173,4 +173,9 @@ std::optional<WallTime> read_stamp(Cell cell, const Zone& zone) {
     return zone.wall(Instant(std::chrono::milliseconds(milliseconds)));
 }
 
+std::optional<WallTime> read_believable_stamp(Cell cell, const Zone& zone) {
+    const std::optional<WallTime> stamp = read_stamp(cell, zone);
+    return stamp && *stamp < earliest_epoch_stamp && !parse_iso(*cell) ? std::nullopt : stamp;
+}
+
 }  // namespace gmsync

@@ -43,12 +43,17 @@ std::string conform(ColumnType from, ColumnType to, std::string_view value, cons
 /// cell.
 std::optional<WallTime> read_stamp(Cell cell, const Zone& zone);
 
+/// Works as read_stamp(), but returns nothing for a number before `earliest_epoch_stamp`.
+std::optional<WallTime> read_believable_stamp(Cell cell, const Zone& zone);
+
 /// A stamp that is NULL, empty or zero has not been filled in yet.
 bool is_blank_stamp(Cell cell);
 
 /// Epoch stamps are seconds from the first of these numbers (1973), and milliseconds from the second (1973 again).
 inline constexpr std::int64_t least_epoch_seconds = 100'000'000;
 inline constexpr std::int64_t least_epoch_milliseconds = 100'000'000'000;
+/// No application has stamped a row by epoch time before this day of 2001. Such a number is packed digits or an id.
+inline constexpr WallTime earliest_epoch_stamp{std::chrono::seconds(1'000'000'000)};
 /// A number from here on is no time stamp.
 inline constexpr std::int64_t year_9999_in_milliseconds = 253'370'764'800'000;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "policy/naming.hpp"
+#include "policy/pruning.hpp"
 
 namespace gmsync {
 namespace {
@@ -93,10 +94,10 @@ void match_candidates(std::span<const BackupCandidate> group, Identity identity,
     }
 }
 
-BackupAction decide_backup_row(const BackupCandidate& row, const BackupCandidate* known,
-                               std::optional<WallTime> horizon) {
+BackupAction decide_backup_row(const BackupCandidate& row, const BackupCandidate* known, const TableState& state) {
     if (known != nullptr) return known->side == Side::Backfilled ? BackupAction::Merge : BackupAction::Skip;
-    return row.fingerprint.birth() && row.fingerprint.born < horizon ? BackupAction::BeforeHorizon : BackupAction::Add;
+    const std::optional<WallTime> born = believable_birth(row.fingerprint, state);
+    return born && born < state.layout.horizon ? BackupAction::BeforeHorizon : BackupAction::Add;
 }
 
 bool merge_from_backup(StoredRow& row, const Values& values, const Backup& backup, const TableState& state) {

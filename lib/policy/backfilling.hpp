@@ -53,8 +53,7 @@ enum class BackupAction {
 };
 
 /// `known` is the row that match_candidates() paired it with, if any.
-BackupAction decide_backup_row(const BackupCandidate& row, const BackupCandidate* known,
-                               std::optional<WallTime> horizon);
+BackupAction decide_backup_row(const BackupCandidate& row, const BackupCandidate* known, const TableState& state);
 
 /// Gives a backfilled row each value of the latest backup that has that column, and returns whether the row changed.
 bool merge_from_backup(StoredRow& row, const Values& values, const Backup& backup, const TableState& state);

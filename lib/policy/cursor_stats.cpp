@@ -84,9 +84,8 @@ bool CursorStats::has_distinct_ids() const {
     return repeats * 2 < std::ssize(ids);
 }
 
-/// Any number from 100,000,000 on reads as a time, but no application has stamped its last row before 2001.
 bool CursorStats::has_epoch_times() const {
-    return times_ * 2 > filled_ && newest_time_.value_or(start_) >= WallTime(std::chrono::seconds(1'000'000'000));
+    return times_ * 2 > filled_ && newest_time_.value_or(start_) >= earliest_epoch_stamp;
 }
 
 std::optional<CursorFormat> CursorStats::format(Origin origin) const {

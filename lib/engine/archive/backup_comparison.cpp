@@ -97,7 +97,7 @@ void BackupComparison::add_archive_rows(TableSnapshot& archive, const Fingerprin
 
 void BackupComparison::decide(Identity identity) {
     const auto act = [&](const BackupCandidate& row, const BackupCandidate* known) {
-        const BackupAction action = decide_backup_row(row, known, state_.layout.horizon);
+        const BackupAction action = decide_backup_row(row, known, state_);
         if (action == BackupAction::BeforeHorizon) ++totals_.pruned;
         if (action != BackupAction::Add && action != BackupAction::Merge) return;
         found_rows_.add(row.ordinal >> batch_shift,

@@ -53,7 +53,7 @@ void prune_table(TableSnapshot& table, TableTransaction* transaction, Duration a
     RecordsToRemove versions;
     table.rows().scan_rows({Presence::Gone}, [&](StoredRow&& row) {
         ++counter;
-        if (is_pruned(row, horizon, zone)) rows.add(row);
+        if (is_pruned(row, state, horizon, zone)) rows.add(row);
     });
     const auto pick_version = [&](Version&& version) {
         ++counter;

@@ -54,9 +54,9 @@ Operations report_operations(ArchiveReader& archive, const Selection& selection,
     for (const ArchivedTable* table : tables) {
         const Layout& layout = table->state.layout;
         report.last_run = std::max(report.last_run, archive.zone().wall(table->state.checkpoint.data_as_of()));
-        if (layout.is_history() && !table->has_dated_rows())
+        if (layout.is_history() && !table->state.has_dated_rows())
             archive.warn(WarningCode::Incomplete, msg::rows_are_undated(table->name()));
-        if (layout.is_history() && table->has_dated_rows())
+        if (layout.is_history() && table->state.has_dated_rows())
             report.tables.push_back(figures_of(archive, *table, period, previous));
         add_changes(layout.is_history()              ? report.deletions
                     : is_about_access(table->name()) ? report.access

@@ -33,7 +33,7 @@ public:
           matches_(typed_values(layout_, question.matches, archive.zone())) {
         const bool asks_of_past = question.as_of || has_span() || question.only_gone;
         if (!layout_.is_history() && layout_.zipper == ZipperState::None && asks_of_past) throw no_zipper(table.name());
-        if (layout_.is_history() && !table.has_dated_rows() && (has_span() || (layout_.age && question.as_of)))
+        if (layout_.is_history() && !table.state.has_dated_rows() && (has_span() || (layout_.age && question.as_of)))
             throw Error(Fault::Usage, msg::rows_are_undated(table.name()));
         if (question.as_of && (question.only_gone || (has_span() && !layout_.is_history())))
             throw Error(Fault::Usage, msg::as_of_and_span());
@@ -115,7 +115,7 @@ private:
 
 HistoryRecord record_of(const ArchivedTable& table, StoredRow&& row, const Zone& zone) {
     HistoryRecord record{.table = &table,
-                         .time = table.has_dated_rows() ? row.fingerprint.birth() : std::nullopt,
+                         .time = table.state.has_dated_rows() ? row.fingerprint.birth() : std::nullopt,
                          .values = std::move(row.values)};
     if (row.tombstone) {
         record.gone_at = zone.wall(row.tombstone->time);

@@ -219,8 +219,8 @@ void ChangeWriter::place_versions(const RowBatch& rows, std::vector<Change>& cha
         if (!op.has_version_boundary()) continue;
         if (source_commits.empty()) {
             const bool stamped = cursor_ && op.carries_row && !change.takes_key;
-            change.boundary = version_boundary(stamped ? read_stamp(rows.at(change.row, cursor), zone_) : std::nullopt,
-                                               window_, last);
+            change.boundary = version_boundary(
+                stamped ? read_believable_stamp(rows.at(change.row, cursor), zone_) : std::nullopt, window_, last);
         } else {
             change.boundary = logged.next(change, zone_.wall(source_commits[i].time), source_commits[i].ordinal, last);
         }
@@ -251,7 +251,7 @@ void ChangeWriter::align_zipper(WallTime time, std::optional<ColumnId> stamp, st
     transaction_.rows().scan_values(
         Presence::Live, columns, [&](const RowBatch& values, std::span<const StoredFingerprint> rows) {
             for (std::size_t row = 0; row < rows.size(); ++row) {
-                const auto stamped = stamp ? read_stamp(values.at(row, 0), zone_) : std::nullopt;
+                const auto stamped = stamp ? read_believable_stamp(values.at(row, 0), zone_) : std::nullopt;
                 pending.append(
                     {rows[row], version_boundary(stamped, {.now = time}, std::nullopt), ++state_.last_version_id});
             }

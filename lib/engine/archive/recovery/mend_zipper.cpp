@@ -159,8 +159,9 @@ private:
             const StoredRow* old = find_row(stored, row.id);
             if (old != nullptr && !old->tombstone && !row.tombstone && old->values == row.values) continue;
             if (old != nullptr) locators.push_back(old->locator());
-            const bool is_kept = !row.tombstone || (layout_.is_history() &&
-                                                    !(layout_.horizon && is_pruned(row, *layout_.horizon, run_.zone)));
+            const bool is_kept =
+                !row.tombstone ||
+                (layout_.is_history() && !(layout_.horizon && is_pruned(row, run_.state, *layout_.horizon, run_.zone)));
             if (is_kept) (old != nullptr ? rows : lost).push_back(std::move(row));
         }
         leave_out_rows_loaded_again(run_, lost, 0,

@@ -128,9 +128,9 @@ private:
         if (!layout_.horizon || layout_.horizon == copy_->state.layout.horizon) return false;
         if constexpr (is_row) {
             // A row that the copy has as live may have gone, and been pruned, since.
-            const bool may_have_gone =
-                !run_.lacked_rows() && record.fingerprint.birth() && record.fingerprint.born < *layout_.horizon;
-            return may_have_gone || is_pruned(record, *layout_.horizon, run_.zone);
+            const std::optional<WallTime> born = believable_birth(record.fingerprint, run_.state);
+            const bool may_have_gone = !run_.lacked_rows() && born && *born < *layout_.horizon;
+            return may_have_gone || is_pruned(record, run_.state, *layout_.horizon, run_.zone);
         } else {
             const bool may_have_closed = record.is_open() && record.start < *layout_.horizon && !lacks_records();
             return may_have_closed || is_pruned(record, *layout_.horizon);
