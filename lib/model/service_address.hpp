@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "model/endpoint.hpp"
 #include "model/time.hpp"
 
 namespace gmsync {
@@ -24,8 +25,8 @@ struct ServiceAddress {
     /// Gives the URL without its account and its options, so it is safe to show.
     [[nodiscard]] std::string url(const std::string& scheme) const {
         const auto endpoint = parameters.find("endpoint");
-        return scheme + "://" + host + (port ? ":" + std::to_string(*port) : "") + (path.empty() ? "" : "/" + path) +
-               (endpoint == parameters.end() ? "" : "?endpoint=" + endpoint->second);
+        return scheme + "://" + bracketed_host(host) + (port ? ":" + std::to_string(*port) : "") +
+               (path.empty() ? "" : "/" + path) + (endpoint == parameters.end() ? "" : "?endpoint=" + endpoint->second);
     }
 };
 

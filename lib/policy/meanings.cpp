@@ -165,11 +165,15 @@ bool is_random_id(std::string_view value) {
 
 bool is_failed_state(std::string_view state) {
     const std::string word = join(words_of(state), "");
-    const auto has = [&](const std::string& part) { return word.find(part) != std::string::npos; };
-    if (word.starts_with("no") || word.starts_with("无") || word.starts_with("未")) return false;
-    return std::ranges::any_of(split("fail error exception timeout timedout crash abort 失败 异常 错误 超时", ' '),
-                               has) ||
-           word == "err";
+    const auto is_affirmed = [&](const std::string& part) {
+        const std::size_t at = word.find(part);
+        const std::string before = word.substr(0, at);
+        return at != std::string::npos && before != "no" && before != "not" && before != "non";
+    };
+    if (word.starts_with("无") || word.starts_with("未")) return false;
+    return word == "err" ||
+           std::ranges::any_of(split("fail error exception timeout timedout crash abort 失败 异常 错误 超时", ' '),
+                               is_affirmed);
 }
 
 bool is_soft_deleted(const std::optional<std::string>& flag) {

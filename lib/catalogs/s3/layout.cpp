@@ -1,5 +1,7 @@
 #include "catalogs/s3/layout.hpp"
 
+#include <cstring>
+
 #include "model/text.hpp"
 
 namespace gmsync::s3 {
@@ -71,10 +73,15 @@ void Folder::add(const Object& object, const DataFile& file) {
     is_partitioned_ = is_partitioned_ || !file.partition.empty();
     Files& files = formats_[file.format];
     ++files.count;
+    const auto is_of_nulls = [](const std::string& partition) {
+        return partition.find("=__HIVE_DEFAULT_PARTITION__") != std::string::npos;
+    };
     const auto first_older = std::ranges::find_if(files.newest, [&](const Sample& sample) {
-        // An old partition that is loaded again must not speak for the table.
-        return std::tie(sample.partition, sample.object.modified, sample.object.key) <
-               std::tie(file.partition, object.modified, object.key);
+        // An old partition that is loaded again must not speak for the table, and neither must that of NULLs.
+        if (is_of_nulls(sample.partition) != is_of_nulls(file.partition)) return is_of_nulls(sample.partition);
+        // Writers do not pad numbers, so `month=10` has to come after `month=9`.
+        if (sample.partition != file.partition) return strverscmp(sample.partition.c_str(), file.partition.c_str()) < 0;
+        return std::tie(sample.object.modified, sample.object.key) < std::tie(object.modified, object.key);
     });
     files.newest.insert(first_older, {object, file.partition});
     if (files.newest.size() > most_samples) files.newest.pop_back();

@@ -49,6 +49,8 @@ public:
         const std::string text = normalised(typed_);
         if (text == "now") return {TypedTime::Anchor::Now, {.has_time = true}};
         if (matches(text, R"((\d+) ?(s|m|h|d)(?:econds?|inutes?|ours?|ays?)? ago)")) {
+            // Folding has hidden a capital M, which parse_duration() refuses because it may mean months.
+            if (std::regex_search(std::string(typed_), compiled(R"(\d ?M )"))) parts_[2] = "M";
             return {TypedTime::Anchor::Now, {.has_time = true}, -parse_duration(parts_[1] + parts_[2], what_)};
         }
         if (matches(text, "(today|yesterday|(?:the )?day before yesterday)(?: (.+))?")) {

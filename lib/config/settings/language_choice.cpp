@@ -36,7 +36,8 @@ std::optional<NamedLanguage> language_in_file(const std::optional<std::string>& 
     if (std::error_code error; !path || !std::filesystem::is_regular_file(*path, error)) return std::nullopt;
     for (const JsonMember& member : parse_json_object({read_text_file(*path), path->native()})) {
         const auto* name = std::get_if<std::string>(&member.value);
-        if (member.key == "lang" && name != nullptr) return NamedLanguage{*name, path->string() + ": \"lang\""};
+        if (same_name(trim(member.key), "lang") && name != nullptr)
+            return NamedLanguage{*name, path->string() + ": \"lang\""};
     }
     return std::nullopt;
 } catch (const Error&) {

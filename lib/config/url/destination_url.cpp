@@ -69,7 +69,7 @@ void apply_parameter(ClickhouseEndpoint& endpoint, const UrlParameter& parameter
     } else if (name == "ssl-ca") {
         endpoint.ssl_ca = place.resolve(parameter.value);
     } else if (name == "timeout") {
-        endpoint.timeout = parse_duration(parameter.value, place.parameter("timeout").name);
+        endpoint.timeout = parse_timeout(parameter.value, place.parameter("timeout").name);
     } else {
         throw unknown_parameter(parameter, place.name, suggest(name, valid));
     }
@@ -126,6 +126,10 @@ LakeEndpoint lake_in_bucket(std::string_view url, const Place& place, const Surr
     std::vector<std::string> known = s3_parameters();
     known.emplace_back("hive");
     ServiceAddress bucket = destination_service(url, place, known);
+    // A part has to arrive within the time of one request, also over a slow line.
+    const auto is_timeout = [](const UrlParameter& parameter) { return fold_case(parameter.name) == "timeout"; };
+    const ServerUrl parts = split_url(url.substr(url.find("://") + 3), place.name, UrlPath::Any);
+    if (std::ranges::none_of(parts.parameters, is_timeout)) bucket.timeout = std::chrono::minutes(5);
     const auto password = variable(surroundings, "GMSYNC_TO_PASSWORD");
     if (password && !bucket.user.empty()) bucket.password = password;
     if (const auto endpoint = bucket.parameters.find("endpoint");

@@ -36,7 +36,7 @@ ServiceAddress service_address(const SettingValue& url, const std::optional<Sett
         } else if (name == "ssl-ca") {
             address.ssl_ca = place.resolve(parameter.value);
         } else if (name == "timeout") {
-            address.timeout = parse_duration(parameter.value, place.parameter("timeout").name);
+            address.timeout = parse_timeout(parameter.value, place.parameter("timeout").name);
         } else {
             address.parameters[name] = parameter.value;
         }

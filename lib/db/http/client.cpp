@@ -81,6 +81,8 @@ Client::Client(const ClientOptions& options)
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, append_to_body);
     if (const char* authorities = authorities_file(options.ca_file))
         curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
+    // libcurl would otherwise go on trusting the system's folder of authorities too.
+    if (!options.ca_file.empty()) curl_easy_setopt(curl, CURLOPT_CAPATH, nullptr);
 }
 
 Response Client::perform(const std::string& url) {

@@ -128,10 +128,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Store> make_store(const ServiceAddress& bucket) {
-    ServiceAddress address = bucket;
-    // A part has to arrive within the time of one request, also over a slow line.
-    if (address.timeout == ServiceAddress().timeout) address.timeout = std::chrono::minutes(5);
-    return std::make_unique<BucketStore>(s3::locate(address, "--to", s3::process_variable));
+    return std::make_unique<BucketStore>(s3::locate(bucket, "--to", s3::process_variable));
 }
 
 }  // namespace gmsync::parquet

@@ -112,7 +112,8 @@ private:
             const bool is_replaced = replacements_.contains(place_in_flow(entry.partition));
             if (!is_replaced && next_.files.contains(file)) continue;
             // An emptied partition stays listed, so that `--ddl` can drop it.
-            if (!is_replaced) next_.files[file_of(dataset_, entry.partition, mark_)] = {entry.partition};
+            if (!is_replaced)
+                next_.files.try_emplace(file_of(dataset_, entry.partition, mark_), Manifest::Entry{entry.partition});
             interim.files.emplace(file, entry);
             if (entry.rows == 0) continue;
             // A file that is gone may have left its folder behind.

@@ -67,19 +67,20 @@ struct LsnPosition {
 }  // namespace
 
 SourceClock ClockReader::read(Connection& connection) {
-    std::optional<TextRow> answer;
+    bool with_wal = has_wal_functions_.value_or(true);
+    TextRow row;
     try {
-        answer = ask_clock(connection, has_wal_functions_.value_or(true));
-        has_wal_functions_ = has_wal_functions_.value_or(true);
+        row = ask_clock(connection, with_wal);
     } catch (const Error& error) {
         // A managed service, or a product that only speaks PostgreSQL's protocol, may lack or forbid these functions.
-        if (error.fault() != Fault::Failed || has_wal_functions_ == false) throw;
-        answer = ask_clock(connection, false);
-        has_wal_functions_ = false;
+        if (error.fault() != Fault::Failed || !with_wal) throw;
+        with_wal = false;
+        row = ask_clock(connection, with_wal);
     }
-    const TextRow& row = *answer;
+    // A server that has had them is asked again, since one failure may be a cancelled statement.
+    has_wal_functions_ = has_wal_functions_.value_or(with_wal);
     SourceClock clock{parse_instant(row.at(0).value()).value(), std::chrono::seconds(number_in(row.at(1)))};
-    if (!*has_wal_functions_) return clock;
+    if (!with_wal) return clock;
 
     ReplicationState& state = clock.replication;
     state.server = row[System].value();
