@@ -73,6 +73,8 @@ struct Layout {
     std::vector<std::string> filter_columns;  ///< those that `only` goes by
     bool is_view = false;                     ///< in the source
 
+    /// Equal rows of a keyless table share a key, and rows that another key once told apart may too.
+    [[nodiscard]] bool may_share_keys() const { return key.empty() || key_has_changed; }
     [[nodiscard]] bool is_history() const { return kind == TableKind::History; }
     [[nodiscard]] std::string zip_name() const { return name + "_zip"; }
     [[nodiscard]] std::string increment_name() const { return name + "_di"; }

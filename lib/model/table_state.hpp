@@ -94,6 +94,11 @@ struct Checkpoint {
     WallTime business_time;                    ///< the run's time in the zipper: `--at`, else `latest_time`
 
     /// Returns the time that the source's data had reached. Lag, watermarks and gaps are measured from it.
+    /// Makes the next run, or `follow`, compare the table in full before it trusts a log position or a watermark.
+    void require_comparison() {
+        log.reset();
+        compared_at.reset();
+    }
     [[nodiscard]] Instant data_as_of() const { return lagging_as_of.value_or(clock.now); }
 };
 

@@ -32,10 +32,9 @@ public:
     virtual std::unique_ptr<WarehouseSnapshot> read_whole() = 0;
     /// Throws Fault::Usage if there is already anything in the warehouse's place.
     virtual std::unique_ptr<WarehouseBuilder> make_whole(const Binding& binding, Duration lock_wait) = 0;
-    /// Adds the copy's runs that are missing here, for each of these tables from the given time on. Returns their
-    /// number.
-    virtual std::int64_t restore_runs(WarehouseSnapshot& copy, const std::map<std::string, Instant>& tables,
-                                      Duration lock_wait) = 0;
+    /// Adds the copy's runs that are missing here, for each of these tables from the given time on.
+    virtual void restore_runs(WarehouseSnapshot& copy, const std::map<std::string, Instant>& tables,
+                              Duration lock_wait) = 0;
     /// Removes the earlier runs of tables that were never loaded, except the last of each.
     virtual void trim_runs_without_table(Instant before, Duration lock_wait) = 0;
     /// Rewrites the errors and warnings of past runs. `mask` returns whether it changed a text.

@@ -332,9 +332,9 @@ public:
     }
     void assume(const Binding& binding) override { inner_->integrity().assume(binding); }
     std::vector<LoggedOperation> recoveries() override { return step("recoveries").integrity().recoveries(); }
-    std::int64_t restore_runs(WarehouseSnapshot& copy, const std::map<std::string, Instant>& tables,
-                              Duration lock_wait) override {
-        return step("restore_runs").maintenance().restore_runs(copy, tables, lock_wait);
+    void restore_runs(WarehouseSnapshot& copy, const std::map<std::string, Instant>& tables,
+                      Duration lock_wait) override {
+        step("restore_runs").maintenance().restore_runs(copy, tables, lock_wait);
     }
     void trim_runs_without_table(Instant before, Duration lock_wait) override {
         step("trim_runs_without_table").maintenance().trim_runs_without_table(before, lock_wait);

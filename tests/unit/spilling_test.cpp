@@ -12,7 +12,6 @@ using Cells = std::vector<std::optional<std::string>>;
 TEST_CASE("a partition gives back its own records in order, once, however many of them spilled") {
     Partitions<int> partitions(GENERATE(0, 8, 1000));
     for (int record = 0; record < 14; ++record) partitions.add(record % 2 == 0 ? 0 : 5, record);
-    CHECK(partitions.count() == 6);
     CHECK(partitions.take(5) == std::vector{1, 3, 5, 7, 9, 11, 13});
     CHECK(partitions.take(0) == std::vector{0, 2, 4, 6, 8, 10, 12});
     for (const std::size_t empty : {0, 3, 99}) CHECK(partitions.take(empty).empty());
@@ -26,11 +25,12 @@ TEST_CASE("a long list comes back whole and in order, in pieces") {
     for (const int record : records) list.append(record);
 
     std::vector<int> joined;
-    for (std::size_t piece = 0; piece < list.count(); ++piece) {
-        const std::vector<int> taken = list.take(piece);
+    int pieces = 0;
+    list.take_each([&](const std::vector<int>& taken) {
         joined.insert(joined.end(), taken.begin(), taken.end());
-    }
-    CHECK(list.count() > 1);
+        ++pieces;
+    });
+    CHECK(pieces > 1);
     CHECK((joined == records));
 }
 

@@ -180,7 +180,7 @@ std::vector<ArchiveResult> backfill_archive(const ArchiveJob& job, const Descrip
         }
         const TableSpec spec = current_spec(table, descriptors, stored);
         const auto transaction = job.warehouse.begin(table, job.lock_wait);
-        if (transaction->state()->checkpoint.loading) throw unfinished_load();
+        if (transaction->state().value().checkpoint.loading) throw unfinished_load();
         TableBackfill backfill(*transaction, context, taken_at, result);
         backfill.compare(*open_under_policy(backup, spec, binding.zone),
                          (lists(source_tables, table) ? open_under_policy(source, spec, binding.zone) : nullptr).get(),

@@ -52,8 +52,7 @@ void adopt_policy(Commit& commit, const TableSpec& spec, const StoredPolicy& pol
         std::tie(spec.exclude, spec.keep, spec.columns, spec.mask);
     commit.schema_changes = policy.changes();
     ++state.seq;
-    state.checkpoint.log.reset();
-    state.checkpoint.compared_at.reset();
+    state.checkpoint.require_comparison();
     if (state.topic.table_dropped) return;
     EventWriter events(transaction, state, time_now(state), Effect::Write);
     events.begin(transaction.state());

@@ -33,7 +33,7 @@ std::vector<Schema> describe_all(const std::vector<std::string>& names, Source& 
     };
     std::vector<std::future<void>> helpers;
     while (helpers.size() + 1 < std::min(most_connections, names.size() / tables_per_page)) {
-        helpers.push_back(std::async(std::launch::async, [&] { work(*connect()); }));
+        helpers.push_back(std::async(std::launch::async | std::launch::deferred, [&] { work(*connect()); }));
     }
     work(first);
     for (auto& helper : helpers) helper.get();

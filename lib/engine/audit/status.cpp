@@ -26,8 +26,7 @@ WarehouseStatus status(const AuditRequest& request, Warehouse& warehouse, Instan
         const auto record = std::ranges::find(records, table.spec.name, &TableRecord::table);
         if (record != records.end()) {
             result.tables.push_back(judge_status(*record, table.spec, result.binding.zone, now, max_lag));
-            result.tables.back().followed = record->state && record->state->checkpoint.log &&
-                                            warehouse.locks().is_locked_by_another(follow_lock_name(record->table));
+            result.tables.back().followed = record->state && is_followed(*record->state, warehouse);
             const auto broken = inventory.broken.find(record->table);
             if (broken != inventory.broken.end()) note_broken(result.tables.back(), broken->second.cause);
         } else if (!request.selection.tables.empty()) {

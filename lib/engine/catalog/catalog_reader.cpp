@@ -74,7 +74,7 @@ void CatalogReader::check_systems(const std::set<std::string>& in_answer, bool i
 void CatalogReader::scan_tables(
     const std::function<void(const CatalogEntry& last, std::span<const Version> versions)>& sink) {
     scan_versions_by_key(*warehouse_.read(state_.layout.table), {}, [&](std::span<const Version> versions) {
-        if (!versions.empty()) sink({state_.layout.columns, versions.back().values}, versions);
+        sink({state_.layout.columns, versions.back().values}, versions);
     });
 }
 

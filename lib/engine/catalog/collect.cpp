@@ -79,7 +79,7 @@ std::vector<SystemResult> for_each_system(const CollectRequest& request, const C
     };
     std::vector<std::future<void>> workers;
     while (workers.size() + 1 < std::min(request.jobs, results.size()))
-        workers.push_back(std::async(std::launch::async, take_systems));
+        workers.push_back(std::async(std::launch::async | std::launch::deferred, take_systems));
     take_systems();
     for (std::future<void>& worker : workers) worker.get();
     return results;
@@ -126,9 +126,9 @@ SystemResult collect_system(const CatalogSystem& system, Catalog& catalog, std::
     const SteadyTime started = host_clock().now();
     SystemResult result{system.name};
     const std::optional<Error> error = TableGuard().attempt([&] {
-        // The lock, which ends with this connection, keeps an older description from being stored over a newer one.
+        // The lock ends with this connection.
         const std::unique_ptr<Warehouse> warehouse = ports.warehouse();
-        if (!wait_for_lock(warehouse->locks(), "catalog " + system.name,
+        if (!wait_for_lock(warehouse->locks(), catalog_lock_name(system.name),
                            [&](Duration waited) { return waited < request.lock_wait; }))
             throw Error(Fault::Locked, msg::system_is_being_collected(request.lock_wait));
         SystemRecord record = read_system_records(*warehouse)

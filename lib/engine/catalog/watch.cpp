@@ -5,6 +5,7 @@
 
 #include "engine/common/table_guard.hpp"
 #include "messages/catalog_commands.hpp"
+#include "policy/backoff.hpp"
 
 namespace gmsync {
 namespace {
@@ -12,7 +13,6 @@ namespace {
 /// A feed may lose a hint, so even a system that has one is collected this often.
 constexpr Duration backstop_period = std::chrono::hours(1);
 constexpr Duration first_retry_pause = std::chrono::seconds(2);
-constexpr Duration longest_retry_pause = std::chrono::minutes(1);
 constexpr Duration watch_step = std::chrono::milliseconds(50);
 
 }  // namespace
@@ -65,13 +65,13 @@ private:
 
     /// After a failure all of the system is collected again, so the hints need not be kept.
     bool collect(std::span<const ChangeHint> hints) {
-        const SystemResult result = collect_system(system_, *catalog_, hints, watch_.request_, watch_.ports_);
+        const SystemResult result = collect_system(system_, *catalog_, hints, request_, watch_.ports_);
         is_failing_ = result.error && may_pass(*result.error);
         if (result.error) {
-            next_collection_ = host_clock().now() + retry_pause_;
-            retry_pause_ = std::min(2 * retry_pause_, longest_retry_pause);
+            next_collection_ = host_clock().now() + backoff_.next();
         } else if (result.is_whole) {
-            retry_pause_ = first_retry_pause;
+            backoff_.reset();
+            request_.depth = Depth::Changed;
         }
         const std::lock_guard lock(watch_.observer_mutex_);
         watch_.observer_.on_result(result);
@@ -79,11 +79,12 @@ private:
     }
 
     CatalogWatch& watch_;
+    CollectRequest request_ = watch_.request_;
     const CatalogSystem& system_;
     std::unique_ptr<Catalog> catalog_;
     std::unique_ptr<CatalogFeed> feed_;
     SteadyTime next_collection_ = host_clock().now();
-    Duration retry_pause_ = first_retry_pause;
+    Backoff backoff_{first_retry_pause, std::chrono::minutes(1)};
     bool is_failing_ = false;  ///< the system is out of reach, so a hint would only fail too
     bool has_told_of_feed_ = false;
 };
@@ -106,17 +107,20 @@ void CatalogWatch::run() {
     std::atomic<bool> has_failed = false;
     const std::function<bool()> is_asked_to_stop = observer_.should_stop;
     observer_.should_stop = [&] { return has_failed || is_asked_to_stop(); };
+    const auto or_stop_all = [&](const auto& work) {
+        try {
+            work();
+        } catch (...) {
+            has_failed = true;
+            throw;
+        }
+    };
     std::vector<std::future<void>> threads;
-    for (const CatalogSystem& system : request_.systems) {
-        threads.push_back(std::async(std::launch::async, [&] {
-            try {
-                SystemWatch(*this, system).run();
-            } catch (...) {
-                has_failed = true;
-                throw;
-            }
-        }));
-    }
+    or_stop_all([&] {
+        for (const CatalogSystem& system : request_.systems)
+            threads.push_back(
+                std::async(std::launch::async, [&] { or_stop_all([&] { SystemWatch(*this, system).run(); }); }));
+    });
     for (std::future<void>& thread : threads) thread.get();
 }
 

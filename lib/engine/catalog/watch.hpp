@@ -7,7 +7,7 @@
 
 namespace gmsync {
 
-/// These are called from the systems' threads, one at a time.
+/// These are called from the systems' threads: the first two one at a time, and should_stop() by all at once.
 struct WatchObserver {
     std::function<void(const SystemResult& result)> on_result;
     std::function<void(const std::string& system, const Message&)> on_warning;

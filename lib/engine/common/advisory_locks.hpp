@@ -10,6 +10,16 @@ inline std::string follow_lock_name(const std::string& table) {
     return "follow " + table;
 }
 
+/// Tells whether another process is following the table.
+inline bool is_followed(const TableState& state, Warehouse& warehouse) {
+    return state.checkpoint.log && warehouse.locks().is_locked_by_another(follow_lock_name(state.layout.table));
+}
+
+/// A collection holds this lock, so that an older description is not stored over a newer one.
+inline std::string catalog_lock_name(const std::string& system) {
+    return "catalog " + system;
+}
+
 /// An export holds this lock, so that only one at a time writes to a destination.
 inline std::string export_lock_name(const std::string& destination) {
     return "export to " + destination;

@@ -66,7 +66,6 @@ public:
         for (std::size_t index = 0; index < partitions_.size(); ++index) visit(take(index));
     }
 
-    [[nodiscard]] std::size_t count() const { return partitions_.size(); }
     /// Counts all records that were ever added, also those that have been taken.
     [[nodiscard]] std::size_t size() const { return size_; }
 

@@ -66,7 +66,7 @@ void scan_versions_by_key(TableSnapshot& table, const VersionFilter& filter,
         }
         group.push_back(std::move(version));
     });
-    sink(group);
+    if (!group.empty()) sink(group);
 }
 
 StoredRow* find_row(std::span<StoredRow> fetched, RowId id) {

@@ -75,7 +75,9 @@ void Comparison::scan_stored_side() {
     if (evolution_.stored_fingerprints_apply) {
         ChangeList purged(context_.budget.chunk_bytes);
         stored_.rows().scan_fingerprints([&](const StoredFingerprint& row) {
-            if (!early_purge_ || gone_reason(row.fingerprint, early_purge_->oldest) != GoneReason::Purged)
+            // A source may leave placeholders such as 0001-01-01 out of its oldest stamp, so those rows are paired.
+            if (!early_purge_ || row.fingerprint.born < WallTime() ||
+                gone_reason(row.fingerprint, early_purge_->oldest) != GoneReason::Purged)
                 return take_stored(row, row.fingerprint);
             ++rows_stored_;
             purged.add(gone_change(row.id, row.fingerprint.key.first, row.fingerprint));

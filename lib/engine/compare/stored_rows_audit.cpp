@@ -76,9 +76,8 @@ public:
 
 private:
     void check_order(std::vector<VersionEntry>& versions) {
-        // Equal rows of a keyless table share a key, so only the versions of one row must not overlap.
         const auto line = [&](const VersionEntry& version) {
-            return std::pair(version.key, layout_.key.empty() ? version.row : 0);
+            return std::pair(version.key, layout_.may_share_keys() ? version.row : 0);
         };
         std::ranges::sort(versions, {}, [&](const VersionEntry& version) {
             return std::tuple(line(version), version.start, version.end);
@@ -86,10 +85,7 @@ private:
         const VersionEntry* previous = nullptr;
         for (const VersionEntry& version : versions) {
             if (!version.is_well_formed) damage_counts_.add(Damage::MalformedVersion, version.sample());
-            // Rows that were once told apart by another key may have lived side by side.
-            const bool comparable = previous != nullptr && line(*previous) == line(version) &&
-                                    (previous->row == version.row || !layout_.key_has_changed);
-            if (comparable && previous->end > version.start)
+            if (previous != nullptr && line(*previous) == line(version) && previous->end > version.start)
                 damage_counts_.add(Damage::OverlappingVersions, version.sample());
             previous = &version;
         }

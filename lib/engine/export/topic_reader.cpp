@@ -41,11 +41,10 @@ void TopicReader::account_for_missing(std::span<const Event> events, std::int64_
         warn(msg::events_lost(table_, topic.lost_up_to));
 }
 
-std::int64_t TopicReader::catch_up(const std::function<void(const EventPage&)>& deliver, const MessageSink& warn) {
+void TopicReader::catch_up(const std::function<void(const EventPage&)>& deliver, const MessageSink& warn) {
     const Binding binding = warehouse_.binding().value();
     constexpr std::size_t page_bytes = std::size_t{4} << 20U;
     std::int64_t page = 256;
-    std::int64_t delivered = 0;
     bool was_empty = false;
     for (std::optional<std::int64_t> end; !end || position_ < *end;) {
         std::vector<Event> events;
@@ -72,13 +71,11 @@ std::int64_t TopicReader::catch_up(const std::function<void(const EventPage&)>& 
         table.reset();
 
         deliver({spec, binding, schemas, events});
-        delivered += std::ssize(events);
         position_ = last;
         if (!bookmark_) continue;
         bookmark_->position = position_;
         warehouse_.export_tracker().save(*bookmark_, lock_wait_);
     }
-    return delivered;
 }
 
 }  // namespace gmsync

@@ -20,9 +20,9 @@ public:
     TopicReader(Warehouse& warehouse, std::string table, std::optional<Bookmark> reader,
                 std::optional<std::int64_t> from, Duration lock_wait);
 
-    /// Delivers all events that exist now, and returns their number. The bookmark moves after each call of `deliver`,
+    /// Delivers all events that exist now. The bookmark moves after each call of `deliver`,
     /// so that must not return before the page is safely stored.
-    std::int64_t catch_up(const std::function<void(const EventPage&)>& deliver, const MessageSink& warn);
+    void catch_up(const std::function<void(const EventPage&)>& deliver, const MessageSink& warn);
     [[nodiscard]] std::int64_t position() const { return position_; }
 
 private:

@@ -136,6 +136,7 @@ void FollowedTable::commit(const LogMoment& reached, Instant now) {
         // can.
         if (!stored || stored->checkpoint.log) throw Error(Fault::Transient, msg::warehouse_went_back(name()));
         warn_once(msg::position_lost(name(), msg::written_by_another_run()));
+        // The count has to begin while state_ is still there to date it.
         unapplied();
         queue = std::move(waiting);
         drop_queued_rows(reached.position);
@@ -215,8 +216,7 @@ void FollowedTable::give_up_position() {
         UnappliedLog lost = unapplied_from(commit.state);
         lost.is_unreadable = true;
         add_unapplied(checkpoint, lost);
-        checkpoint.log.reset();
-        checkpoint.compared_at.reset();
+        checkpoint.require_comparison();
         transaction->commit(commit);
     }
     forget_position();
@@ -266,6 +266,15 @@ TableResult FollowedTable::compare(SnapshotOpener open) {
     const SteadyTime started = context_.ports.clock.now();
     TableResult result = sync(std::move(options));
     comparison_took_ = context_.ports.clock.now() - started;
+    // A source that is behind the archive was not compared, so the stored position is no better than it was.
+    if (!result.mode) {
+        record_failed_run(context_.warehouse, result, host_now());
+        if (state_ && state_->spec != spec_) {
+            unapplied().is_polled = true;
+            forget_position();
+        }
+        return result;
+    }
     is_archived_ = true;
     unapplied_.reset();
     counted_to_.reset();

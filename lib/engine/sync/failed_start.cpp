@@ -15,8 +15,7 @@ void record_failed_start(const SyncRequest& request, const Source& source, Wareh
             const TableState* state = find_state(archived, table.spec.name);
             if (state == nullptr || (request.only_zippers && state->layout.zipper != ZipperState::On)) continue;
             // A `follow` that has the table may still be connected, and logs its own failures.
-            if (state->checkpoint.log && warehouse.locks().is_locked_by_another(follow_lock_name(table.spec.name)))
-                continue;
+            if (is_followed(*state, warehouse)) continue;
             TableResult result{.table = table.spec.name};
             result.fail(error);
             warehouse.record_failure(result, host_now());

@@ -16,8 +16,7 @@ TableState under_new_name(TableState state, const TableSpec& spec, std::vector<s
     state.layout.name = table_name(spec.wanted_name(), taken, rules);
     state.spec.target = spec.target;
     state.spec.prefix = spec.prefix;
-    state.checkpoint.log.reset();
-    state.checkpoint.compared_at.reset();
+    state.checkpoint.require_comparison();
     // The new name is a new topic to a broker, which has to begin with all rows.
     state.topic.table_dropped = true;
     return state;

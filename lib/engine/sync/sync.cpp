@@ -116,7 +116,7 @@ std::vector<TableResult> sync(const SyncRequest& request, const SyncPorts& ports
     // A future carries a worker's exception to this thread, where a bare thread's would end the process.
     std::vector<std::future<void>> workers;
     while (workers.size() + 1 < jobs) {
-        workers.push_back(std::async(std::launch::async, [&] {
+        workers.push_back(std::async(std::launch::async | std::launch::deferred, [&] {
             if (const auto connections = connect_worker(ports, request.retry_pauses)) queue.work(*connections);
         }));
     }

@@ -30,9 +30,8 @@ bool is_left_to_follower(const TableRun& run, Warehouse& warehouse) {
     const TableOptions& options = run.options;
     const bool is_routine =
         !options.open && !options.full && !options.repair && !options.accept_deletes && !options.business_time;
-    return is_routine && run.last && run.last->checkpoint.log && run.spec == run.last->spec &&
-           run.clock.now - run.last->checkpoint.log->saved_at < longest_silence_of_follower &&
-           warehouse.locks().is_locked_by_another(follow_lock_name(run.spec.name));
+    return is_routine && run.last && run.spec == run.last->spec && is_followed(*run.last, warehouse) &&
+           run.clock.now - run.last->checkpoint.log->saved_at < longest_silence_of_follower;
 }
 
 void plan(TableRun& run, const TableSpec& described, const NameRules& rules) {
@@ -223,8 +222,7 @@ void record_failed_run(Warehouse& warehouse, const TableResult& result, Instant 
         const auto transaction = warehouse.begin(result.table, std::chrono::seconds(10));
         if (!transaction->state() || transaction->state()->topic.table_dropped) return;
         Commit commit{.state = *transaction->state()};
-        commit.state.checkpoint.log.reset();
-        commit.state.checkpoint.compared_at.reset();
+        commit.state.checkpoint.require_comparison();
         EventWriter(*transaction, commit.state, time, Effect::Write).table_dropped();
         transaction->commit(commit);
     } catch (const Error&) {

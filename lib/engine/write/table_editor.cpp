@@ -63,11 +63,13 @@ void TableEditor::skip_taken_ids() {
 }
 
 void TableEditor::apply(const RowBatch& rows, std::span<const Change> changes, CommitStamp stamp) {
+    std::vector<RowLocator> returning;
     for (const Change& change : changes) {
+        if (change.op == Op::Revive) returning.push_back({change.stored_key, change.id});
         if (change.op == Op::Gone && state_.layout.is_history())
             state_.highest_gone_id = std::max(change.id, state_.gone_id_limit());
     }
-    state_.gone -= measure_returning_rows(changes);
+    state_.gone -= sum_checksums(fetch_rows(transaction_, returning));
     for (std::vector<Change>& round : fold_changes(changes)) {
         if (state_.layout.zipper != ZipperState::On)
             std::erase_if(round, [](const Change& change) { return change.op == Op::Superseded; });
@@ -156,22 +158,6 @@ void TableEditor::remove_versions(RecordsToRemove& versions) {
     versions.locators_.for_each_batch(
         [&](std::span<const RowLocator> batch) { transaction_.editor().drop_versions(batch); });
     state_.closed -= versions.checksum_;
-}
-
-ArchiveChecksum TableEditor::measure_returning_rows(std::span<const Change> changes) {
-    std::vector<Hash> keys;
-    std::set<RowId> ids;
-    for (const Change& change : changes) {
-        if (change.op != Op::Revive) continue;
-        keys.push_back({change.stored_key});
-        ids.insert(change.id);
-    }
-    ArchiveChecksum checksum;
-    if (ids.empty()) return checksum;
-    transaction_.rows().scan_rows({Presence::Gone, keys}, [&](StoredRow&& row) {
-        if (ids.contains(row.id)) checksum += checksum_of(row);
-    });
-    return checksum;
 }
 
 }  // namespace gmsync

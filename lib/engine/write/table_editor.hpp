@@ -20,7 +20,8 @@ private:
     ArchiveChecksum checksum_;
 };
 
-/// Every job alters stored rows and versions through this editor, which keeps the checksums in `state` true.
+/// Every job but a recovery alters stored rows and versions through this editor, which keeps the checksums in `state`
+/// true.
 ///
 /// It subtracts what was really there and adds what is really there now, reading both from the warehouse. It never
 /// computes a checksum afresh, so damage that was done before an edit still shows after it.
@@ -50,8 +51,6 @@ public:
     void remove_versions(RecordsToRemove& versions);
 
 private:
-    ArchiveChecksum measure_returning_rows(std::span<const Change> changes);
-
     TableTransaction& transaction_;
     TableState& state_;
     bool has_skipped_taken_ids_ = false;

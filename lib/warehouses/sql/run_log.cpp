@@ -158,10 +158,8 @@ void trim_runs_without_table(const Database& database, Instant before) {
         trim_logs(database, row[0].value_or(""), {before});
 }
 
-std::int64_t restore_runs(const Database& database, WarehouseSnapshot& copy,
-                          const std::map<std::string, Instant>& tables) {
+void restore_runs(const Database& database, WarehouseSnapshot& copy, const std::map<std::string, Instant>& tables) {
     make_room_for_runs(database, copy);
-    std::int64_t restored = 0;
     copy.scan_system_table("_gm_runs", [&](RowBatch&& runs) {
         std::map<std::string, std::size_t> row_of_id;
         for (std::size_t row = 0; row < runs.rows(); ++row) {
@@ -178,9 +176,7 @@ std::int64_t restore_runs(const Database& database, WarehouseSnapshot& copy,
         RowBatch missing(runs.width());
         for (const auto& entry : row_of_id) missing.add_row(runs, entry.second);
         if (missing.rows() > 0) put_system_rows(database, system_table_named("_gm_runs"), missing);
-        restored += std::ssize(row_of_id);
     });
-    return restored;
 }
 
 }  // namespace gmsync::sql

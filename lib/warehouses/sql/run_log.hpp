@@ -16,7 +16,6 @@ void trim_logs(const Database& database, const std::string& table, LogLimits lim
 void trim_runs_without_table(const Database& database, Instant before);
 
 /// This implements Maintenance::restore_runs().
-std::int64_t restore_runs(const Database& database, WarehouseSnapshot& copy,
-                          const std::map<std::string, Instant>& tables);
+void restore_runs(const Database& database, WarehouseSnapshot& copy, const std::map<std::string, Instant>& tables);
 
 }  // namespace gmsync::sql

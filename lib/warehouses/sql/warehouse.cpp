@@ -212,13 +212,12 @@ public:
         return std::make_unique<SqlWarehouseBuilder>(create_warehouse(binding), std::move(transaction));
     }
 
-    std::int64_t restore_runs(WarehouseSnapshot& copy, const std::map<std::string, Instant>& tables,
-                              Duration lock_wait) override {
+    void restore_runs(WarehouseSnapshot& copy, const std::map<std::string, Instant>& tables,
+                      Duration lock_wait) override {
         const Database bound = database();
         Transaction transaction(*session_, system_tables_lock, lock_wait);
-        const std::int64_t restored = sql::restore_runs(bound, copy, tables);
+        sql::restore_runs(bound, copy, tables);
         transaction.commit();
-        return restored;
     }
 
     void trim_runs_without_table(Instant before, Duration lock_wait) override {

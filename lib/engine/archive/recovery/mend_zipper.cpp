@@ -57,10 +57,8 @@ private:
         Partitions<ZipperTrace> by_key(Budget().chunk_bytes);
         scan_traces([&](const ZipperTrace& trace) { by_key.add(partition_of(trace.key), trace); });
         by_key.take_each([&](std::vector<ZipperTrace> traces) {
-            // Equal rows of a keyless table share a key, and rows that another key once told apart may too.
-            const bool goes_by_row = layout_.key.empty() || layout_.key_has_changed;
             const auto line = [&](const ZipperTrace& trace) {
-                return std::pair(trace.key, goes_by_row ? trace.row : 0);
+                return std::pair(trace.key, layout_.may_share_keys() ? trace.row : 0);
             };
             std::ranges::sort(traces, {}, [&](const ZipperTrace& trace) {
                 return std::tuple(line(trace), trace.start, trace.end, trace.locator.id);

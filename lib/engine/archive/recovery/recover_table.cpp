@@ -219,8 +219,7 @@ void commit_recovery(RecoveryRun& run, const RecoveryWork& work) {
                                 state.checkpoint.complete_to || state.topic.lost_up_to > run.recorded.topic.lost_up_to;
     if (has_other_rows && state.topic.rows == Topic::Rows::Current) state.topic.rows = Topic::Rows::Lapsed;
     state.checkpoint.needs_repair = true;
-    state.checkpoint.compared_at.reset();
-    state.checkpoint.log.reset();
+    state.checkpoint.require_comparison();
     run.transaction->commit({.state = state, .archive_log_entry = recovery.entry});
 }
 
