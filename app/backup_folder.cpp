@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 constexpr std::string_view damaged_ending = "-damaged.db";
 
 std::string backup_stem(const fs::path& folder, WallTime time) {
-    const std::string digits = replace_all(replace_all(format_time(whole_seconds(time)), "-", ""), ":", "");
+    const std::string digits = replace_all(replace_all(to_the_second(time), "-", ""), ":", "");
     return folder / ("gmsync-" + replace_all(digits, " ", "-"));
 }
 

@@ -11,8 +11,7 @@
 #include "ports/source.hpp"
 #include "ports/warehouse.hpp"
 
-// This is the one place that knows every adapter. Each function throws Fault::Usage for a database that cannot play the
-// part.
+// These open the adapters, except the catalog's. Each throws Fault::Usage for a database that cannot play the part.
 namespace gmsync {
 
 /// Removes the variables by which a driver would change its sessions. Call it before any thread starts.

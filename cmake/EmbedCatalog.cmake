@@ -2,7 +2,7 @@
 file(READ ${CATALOG} bytes HEX)
 string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
 file(WRITE ${SOURCE} "// Made from lib/messages/zh/ by cmake/EmbedCatalog.cmake.
-#include \"messages/catalog.hpp\"
+#include \"messages/translations.hpp\"
 
 static constexpr unsigned char bytes[] = {${bytes}};
 

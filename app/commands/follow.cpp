@@ -41,12 +41,12 @@ ExitCode drop_slot(const Context& context, ReplicationSlots& slots) {
     return ExitCode::Done;
 }
 
-/// Has the relay told of all that the ports hear, beside the console.
+/// Makes the ports post to the relay all that they also tell the console.
 void relay_alerts(FollowPorts& ports, const AlertJob& job, const ArchiveAge& age, AlertRelay& relay) {
     ports.on_result = [&, on_console = ports.on_result, is_first = true](const TableResult& result) mutable {
         on_console(result);
         Observation seen = observe_sync(job, {&result, 1}, age);
-        // An archive is begun only once, however many tables follow.
+        // Only the first result says that the warehouse is new, or each table would raise that alert.
         if (!std::exchange(is_first, false)) seen.archive_age.reset();
         relay.post(std::move(seen));
     };

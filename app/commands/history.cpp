@@ -191,7 +191,8 @@ std::chrono::year_month month_of(const std::string& typed, WallTime now) {
     return year(static_cast<int>(*of_year)) / month(number);
 }
 
-/// Returns the period, and the one before it. That of a month that is not over has as many of its days.
+/// Returns the period and the one before it. A month that is not over is compared with as many days of the month
+/// before.
 std::pair<TimeSpan, TimeSpan> report_periods(const HistorySession& session, const HistoryFlags& flags) {
     using namespace std::chrono;
     constexpr int most_days = 3660;

@@ -38,7 +38,7 @@ std::unique_ptr<ChangeLog> log_of_source(const Context& context) {
     }
 }
 
-/// One system's collections keep the catalog's tables fresh, and would hide another that has stopped.
+/// Judges each catalog system by itself, since one that is collected keeps the shared tables fresh for all.
 void add_catalog_systems(WarehouseStatus& found, Warehouse& warehouse, const Context& context) {
     for (TableStatus& table : found.tables) {
         if (table.record.table != name_of(CatalogPart::Systems) || table.is_broken()) continue;

@@ -4,11 +4,9 @@
 #include <optional>
 #include <string_view>
 
-namespace gmsync {
+#include "model/utf8.hpp"
 
-inline bool is_digits(std::string_view text) {
-    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
-}
+namespace gmsync {
 
 struct DecimalDigits {
     bool negative;

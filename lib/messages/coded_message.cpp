@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "messages/catalog.hpp"
 #include "messages/common.hpp"
+#include "messages/translations.hpp"
 #include "messages/wording.hpp"
 #include "model/utf8.hpp"
 

@@ -5,8 +5,8 @@
 #include <atomic>
 #include <cmath>
 
-#include "messages/catalog.hpp"
 #include "messages/common.hpp"
+#include "messages/translations.hpp"
 #include "model/text.hpp"
 
 namespace gmsync {

@@ -106,7 +106,7 @@ struct SchemaVersion {
 struct NameRules {
     std::size_t max_bytes = SIZE_MAX;
     std::size_t max_characters = SIZE_MAX;
-    bool is_picky = false;  ///< takes no character beyond U+FFFF, and no space at the end
+    bool has_mysql_limits = false;  ///< no character beyond U+FFFF, and no blank at the end
     std::vector<std::string> reserved_columns;
     std::vector<std::string> reserved_table_prefixes;
 };

@@ -79,8 +79,7 @@ std::string short_hash(std::string_view text) {
 std::string plain_name(std::string_view name, std::string_view marks) {
     std::string plain;
     for (const char c : name) {
-        const bool is_alphanumeric = (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-        plain += is_alphanumeric || marks.find(c) != std::string_view::npos ? c : '_';
+        plain += is_digit(c) || is_letter(c) || marks.find(c) != std::string_view::npos ? c : '_';
     }
     return plain == name ? plain : plain + "_" + short_hash(name);
 }

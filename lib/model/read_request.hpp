@@ -41,8 +41,8 @@ struct ReadRequest {
     std::optional<Page> page;  ///< in place of all rows
     /// A source may leave out the rows that fail any of these, and should if it can tell them for sure.
     std::vector<RowCondition> filter;
-    FilterSide side = FilterSide::Inside;  ///< only a snapshot with a policy knows an outside
-    std::size_t first_rows = 0;            ///< unless this is 0, any so many rows will do
+    FilterSide side = FilterSide::Inside;  ///< only a snapshot that applies a policy can read Outside
+    std::size_t first_rows = 0;            ///< if above 0, the source may stop after this many rows
 };
 
 /// Asks for a few of a column's stamps, leaving out the empty ones.

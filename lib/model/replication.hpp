@@ -32,8 +32,8 @@ struct ReplicationState {
     Instant started_at;
     Duration started_within{0};  ///< how far two readings of `started_at` may differ, where only the uptime is known
     std::int64_t own_transactions = 0;  ///< grows with each that it logs under its own id, even an ANALYZE
-    std::int64_t write_statements =
-        0;  ///< counts the INSERTs, UPDATEs and DELETEs that it has run, also for its applier
+    /// Counts the INSERTs, UPDATEs and DELETEs that the server has run, its applier's too.
+    std::int64_t write_statements = 0;
 
     [[nodiscard]] bool is_replica() const {
         return role == ServerRole::Replica || role == ServerRole::ReplicaOfUnknownLag ||

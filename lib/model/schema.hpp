@@ -28,7 +28,7 @@ struct SourceColumn {
     [[nodiscard]] ColumnType masked_type() const {
         constexpr int digits_of_hash = 64;
         if (masks.empty()) return type;
-        return {ValueKind::Text, masks == ColumnMasks{{"", Mask::Hash}} ? digits_of_hash : 0};
+        return {ValueKind::Text, is_hashed_whole(masks) ? digits_of_hash : 0};
     }
     /// A NUMERIC without a precision is read as text, as no decimal type could hold it.
     [[nodiscard]] bool holds_numbers() const { return type.is_exact_number() || declared == "numeric"; }
@@ -68,7 +68,7 @@ struct Schema {
     std::vector<SourceColumn> columns;
     std::vector<Index> indexes;
     std::vector<Partition> partitions;
-    std::vector<ForeignKey> foreign_keys;  ///< empty unless they were asked for apart
+    std::vector<ForeignKey> foreign_keys;  ///< is empty unless the caller has read them separately
     std::int64_t estimated_rows = 0;
     std::int64_t estimated_bytes = 0;
     /// This is true if two reads of one snapshot give the same rows, which a storage engine without transactions cannot

@@ -35,6 +35,11 @@ struct ColumnMask {
 /// Holds one mask for the whole value, or several for members. Of those that match a member, the last applies.
 using ColumnMasks = std::vector<ColumnMask>;
 
+/// Only this mask keeps different values different, so only it may be on a key.
+inline bool is_hashed_whole(const ColumnMasks& masks) {
+    return masks == ColumnMasks{{"", Mask::Hash}};
+}
+
 /// One entry of a descriptor's `only`.
 struct RowCondition {
     std::string column;

@@ -74,7 +74,8 @@ struct Checkpoint {
     std::optional<Instant> lagging_as_of;
     /// If the source's lag is unknown, its data is only proven to have reached this time, by the newest history row.
     std::optional<Instant> proven_as_of;
-    /// The server has been seen behind this checkpoint as a primary, so a later position says nothing for it.
+    /// The server was once behind this checkpoint as a primary, so a later position does not prove that it has the
+    /// data.
     bool was_server_restored = false;
     std::optional<LogCheckpoint> log;  ///< kept by `follow`, until another run changes the table
     std::optional<UnappliedLog> unapplied;

@@ -1,5 +1,7 @@
 #include "model/text.hpp"
 
+#include <nlohmann/json.hpp>
+
 namespace gmsync {
 
 std::string join(std::span<const std::string> parts, std::string_view separator) {
@@ -33,6 +35,10 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 
 std::string enclose(std::string_view text, char mark) {
     return mark + replace_all(std::string(text), std::string(1, mark), std::string(2, mark)) + mark;
+}
+
+std::string json_quote(std::string_view text) {
+    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 std::string with_commas(std::int64_t number) {

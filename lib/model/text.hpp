@@ -20,6 +20,8 @@ std::vector<std::string> split(std::string_view text, char separator);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 /// Puts `text` between two `mark`s and doubles those inside it, as SQL and CSV do.
 std::string enclose(std::string_view text, char mark);
+/// Spells `text` as a JSON string.
+std::string json_quote(std::string_view text);
 /// Gives `1,234,567`.
 std::string with_commas(std::int64_t number);
 

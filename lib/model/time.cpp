@@ -155,4 +155,12 @@ std::string format_offset(seconds offset) {
     return text;
 }
 
+std::string to_the_second(WallTime time) {
+    return format_time(whole_seconds(time));
+}
+
+std::string to_the_minute(WallTime time) {
+    return format_time(time).substr(0, std::string_view("2026-03-01 08:00").size());
+}
+
 }  // namespace gmsync

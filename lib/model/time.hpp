@@ -51,6 +51,9 @@ inline WallTime start_of_day(WallTime time) {
 inline WallTime whole_seconds(WallTime time) {
     return std::chrono::floor<std::chrono::seconds>(time);
 }
+/// Writes a time without its fraction, as in `2026-03-01 08:00:00`.
+std::string to_the_second(WallTime time);
+std::string to_the_minute(WallTime time);
 inline WallTime as_utc_wall(Instant instant) {
     return WallTime(instant.time_since_epoch());
 }

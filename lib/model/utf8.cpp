@@ -64,7 +64,7 @@ std::string repair_utf8(std::string_view bytes) {
 
 std::string_view utf8_prefix(std::string_view text, std::size_t max_bytes) {
     if (text.size() <= max_bytes) return text;
-    while (max_bytes > 0 && (static_cast<unsigned char>(text[max_bytes]) & 0xC0U) == 0x80) --max_bytes;
+    while (max_bytes > 0 && !begins_character(text[max_bytes])) --max_bytes;
     return text.substr(0, max_bytes);
 }
 

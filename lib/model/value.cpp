@@ -15,17 +15,13 @@ constexpr std::size_t microseconds_length = 26;
 constexpr std::string_view midnight = " 00:00:00";
 constexpr std::string_view utc = "+00:00";
 
-bool all_digits(std::string_view text) {
-    return !text.empty() && std::all_of(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; });
-}
-
 std::string_view without_trailing_zeros(std::string_view text) {
     const std::size_t point = text.rfind('.');
-    if (point == std::string_view::npos || !all_digits(text.substr(point + 1))) return text;
+    if (point == std::string_view::npos || !is_digits(text.substr(point + 1))) return text;
     const std::string_view whole = text.substr(0, point);
     const bool is_time =
         whole.size() > 5 && whole[whole.size() - 3] == ':' && whole.find('.') == std::string_view::npos;
-    if (!is_time && !all_digits(whole)) return text;
+    if (!is_time && !is_digits(whole)) return text;
     const std::size_t last = text.find_last_not_of('0');
     return text.substr(0, last == point ? point : last + 1);
 }
@@ -34,9 +30,9 @@ std::string_view canonical_number(std::string_view text, std::string& scratch) {
     const bool negative = text.starts_with('-');
     std::string_view digits = text.substr(negative ? 1 : 0);
     const std::size_t point = digits.find('.');
-    if (!all_digits(digits.substr(0, point))) return text;
+    if (!is_digits(digits.substr(0, point))) return text;
     if (point != std::string_view::npos) {
-        if (!all_digits(digits.substr(point + 1))) return text;
+        if (!is_digits(digits.substr(point + 1))) return text;
         digits = without_trailing_zeros(digits);
     }
     while (digits.size() > 1 && digits[0] == '0' && digits[1] != '.') digits.remove_prefix(1);

@@ -37,4 +37,8 @@ private:
     const ZoneRules* rules_ = nullptr;
 };
 
+inline std::string to_the_second(Instant time, const Zone& zone) {
+    return to_the_second(zone.wall(time));
+}
+
 }  // namespace gmsync

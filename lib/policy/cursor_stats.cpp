@@ -28,7 +28,7 @@ std::optional<WallTime> unpacked_time(std::string digits) {
 }  // namespace
 
 std::int64_t packed_time(WallTime time, int digits) {
-    std::string text = format_time(whole_seconds(time));
+    std::string text = to_the_second(time);
     std::erase_if(text, [](char c) { return c < '0' || c > '9'; });
     text.resize(static_cast<std::size_t>(digits), '0');
     return parse_number<std::int64_t>(text).value();

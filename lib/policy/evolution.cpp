@@ -75,6 +75,14 @@ std::optional<ColumnId> follow_name(Evolution& next, const Layout& old, const Ta
     return id;
 }
 
+/// Records that a column's values get these masks from now on.
+void change_masks(Column& column, const ColumnMasks& masks, const TableState& last) {
+    if (column.masks == masks) return;
+    column.masks = masks;
+    column.has_unmasked_values = last.last_row_id > 0;
+    if (has_hash(masks) && !column.hashed_after) column.hashed_after = {last.seq + 1, last.topic.last};
+}
+
 void follow_columns(Evolution& next, const TableState& last, const TableSpec& spec, const Schema& schema,
                     const Roles& roles, const NameRules& rules, const Zone& zone) {
     const Layout& old = last.layout;
@@ -172,13 +180,6 @@ Evolution first_layout(const TableSpec& spec, const Schema& schema, const Roles&
     for (const SourceColumn* column : roles.columns) add_column(first, *column, rules);
     apply_roles(first.layout, spec, schema, roles);
     return first;
-}
-
-void change_masks(Column& column, const ColumnMasks& masks, const TableState& last) {
-    if (column.masks == masks) return;
-    column.masks = masks;
-    column.has_unmasked_values = last.last_row_id > 0;
-    if (has_hash(masks) && !column.hashed_after) column.hashed_after = {last.seq + 1, last.topic.last};
 }
 
 Evolution evolve(const TableState& last, const TableSpec& spec, const Schema& schema, const Roles& roles,

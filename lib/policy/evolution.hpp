@@ -33,9 +33,6 @@ struct Evolution {
 Evolution first_layout(const TableSpec& spec, const Schema& schema, const Roles& roles,
                        std::span<const std::string> taken_names, const NameRules& rules);
 
-/// Records that a column's values get these masks from now on.
-void change_masks(Column& column, const ColumnMasks& masks, const TableState& last);
-
 /// The warehouse only grows: no column is ever removed or narrowed. This throws if the change could lose rows.
 Evolution evolve(const TableState& last, const TableSpec& spec, const Schema& schema, const Roles& roles,
                  const NameRules& rules, const Zone& zone);

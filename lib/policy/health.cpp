@@ -26,7 +26,7 @@ Message latest_open_gap(const TableRecord& record, const Zone& zone) {
     const bool was_reset = record.state && std::ranges::any_of(record.state->recoveries, [&](const Recovery& recovery) {
                                return recovery.entry.time == gap.found_at;
                            });
-    const auto shown = [&](Instant time) { return format_time(whole_seconds(zone.wall(time))); };
+    const auto shown = [&](Instant time) { return to_the_second(zone.wall(time)); };
     return (was_reset ? msg::open_gap_after_reset : msg::open_gap)(shown(gap.start), shown(gap.end))
         .with_advice(msg::backfill_or_accept_gap(record.table));
 }

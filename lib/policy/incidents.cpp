@@ -60,10 +60,9 @@ Warning warning_of(const Incident& incident) {
                 msg::source_rewound(rows).with_advice(msg::find_gone_rows(name_of(GoneReason::Rewound)))};
     case IncidentKind::RowsDeleted: break;
     }
-    const Message cause = incident.oldest && incident.newest
-                              ? msg::rows_deleted(rows, format_time(whole_seconds(*incident.oldest)),
-                                                  format_time(whole_seconds(*incident.newest)))
-                              : msg::undated_rows_deleted(rows);
+    const Message cause = incident.oldest && incident.newest ? msg::rows_deleted(rows, to_the_second(*incident.oldest),
+                                                                                 to_the_second(*incident.newest))
+                                                             : msg::undated_rows_deleted(rows);
     return {WarningCode::RowsDeleted, cause.with_advice(msg::find_gone_rows(name_of(GoneReason::Deleted)))};
 }
 
@@ -72,7 +71,7 @@ std::vector<Warning> recent_incidents(const TableState& state, const Zone& zone,
     for (const Incident& incident : state.incidents) {
         if (now - incident.found_at > incident_lifetime) continue;
         const Warning warning = warning_of(incident);
-        const std::string time = format_time(whole_seconds(zone.wall(incident.found_at)));
+        const std::string time = to_the_second(zone.wall(incident.found_at));
         warnings.push_back({warning.code, state.is_acknowledged(incident.found_at)
                                               ? msg::acknowledged_finding(time, warning.message.without_advice())
                                               : msg::found_at(time, warning.message)});

@@ -14,11 +14,6 @@ namespace {
 /// No value may be shorter, in bytes.
 constexpr std::size_t shortest_value = 6;
 
-std::string in_lower_case(std::string text) {
-    std::ranges::transform(text, text.begin(), lower_ascii);
-    return text;
-}
-
 /// Spells a value as JSON that was written in ASCII has it.
 std::string json_escaped(std::string_view value) {
     std::string escaped;
@@ -48,14 +43,14 @@ Masker::Masker(std::span<const std::string> values) {
     for (std::size_t i = 0; i < values.size(); ++i) {
         require_distinctive(values[i], i + 1);
         for (const std::string& spelling : {values[i], json_escaped(values[i])}) {
-            const std::string& lowered = *spellings_.insert(in_lower_case(spelling)).first;
+            const std::string& lowered = *spellings_.insert(in_lower_ascii(spelling)).first;
             lengths_by_start_[std::string_view(lowered).substr(0, shortest_value)].insert(lowered.size());
         }
     }
 }
 
 std::vector<Masker::Match> Masker::matches_in(const std::string& text) const {
-    const std::string lowered = in_lower_case(text);
+    const std::string lowered = in_lower_ascii(text);
     std::vector<Match> matches;
     for (std::size_t start = 0; start + shortest_value <= lowered.size(); ++start) {
         const auto lengths = lengths_by_start_.find(std::string_view(lowered).substr(start, shortest_value));

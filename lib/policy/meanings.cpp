@@ -32,8 +32,7 @@ public:
 
     [[nodiscard]] std::optional<ColumnId> text(std::string_view patterns) const {
         return find(patterns, [&](ColumnId id) {
-            return layout_.columns[id].type.kind == ValueKind::Text &&
-                   layout_.columns[id].masks != ColumnMasks{{"", Mask::Hash}};
+            return layout_.columns[id].type.kind == ValueKind::Text && !is_hashed_whole(layout_.columns[id].masks);
         });
     }
     /// Finds a column of text or whole numbers, other than the table's own id.
@@ -155,9 +154,7 @@ ColumnMeanings meanings_of(const TableSpec& spec, const Layout& layout, std::spa
 bool is_random_id(std::string_view value) {
     constexpr std::size_t shortest = 16;
     constexpr std::size_t longest = 64;
-    const auto fits = [](char c) {
-        return (c >= '0' && c <= '9') || (lower_ascii(c) >= 'a' && lower_ascii(c) <= 'z') || c == '-' || c == '_';
-    };
+    const auto fits = [](char c) { return is_digit(c) || is_letter(c) || c == '-' || c == '_'; };
     return value.size() >= shortest && value.size() <= longest &&
            value.find_first_of("0123456789") != std::string_view::npos &&
            value.find_first_not_of("0123456789-_") != std::string_view::npos && std::ranges::all_of(value, fits);

@@ -18,15 +18,15 @@ std::string_view allowed_part(std::string_view name, const NameRules& rules, std
     std::size_t characters = spare;
     for (std::size_t i = 0; i < name.size(); ++i) {
         const auto byte = static_cast<unsigned char>(name[i]);
-        const bool begins_character = (byte & 0xC0U) != 0x80U;
-        if (begins_character && (++characters > rules.max_characters || (rules.is_picky && byte >= 0xF0U)))
+        if (begins_character(name[i]) &&
+            (++characters > rules.max_characters || (rules.has_mysql_limits && byte >= 0xF0U)))
             return name.substr(0, i);
     }
     return name;
 }
 
 std::string fitted(const std::string& name, const NameRules& rules, std::size_t spare) {
-    const bool ends_badly = rules.is_picky && name.find_last_not_of(" \t\n\v\f\r") + 1 != name.size();
+    const bool ends_badly = rules.has_mysql_limits && name.find_last_not_of(" \t\n\v\f\r") + 1 != name.size();
     if (allowed_part(name, rules, spare) == name && !ends_badly) return name;
     const std::string ending = "_" + short_hash(name);
     return std::string(allowed_part(name, rules, spare + ending.size())) + ending;

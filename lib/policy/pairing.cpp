@@ -28,15 +28,16 @@ void pair_rows(std::span<const Fingerprint> source, std::span<const Fingerprint>
     pairs.clear();
     std::vector<std::size_t> changed;
     std::vector<std::size_t> unmatched;
-    std::size_t s = 0;
-    std::size_t h = 0;
-    while (s < source.size() || h < stored.size()) {
-        if (h == stored.size() || (s < source.size() && source[s].content < stored[h].content)) {
-            changed.push_back(s++);
-        } else if (s == source.size() || stored[h].content < source[s].content) {
-            unmatched.push_back(h++);
+    std::size_t at_source = 0;
+    std::size_t at_stored = 0;
+    while (at_source < source.size() || at_stored < stored.size()) {
+        if (at_stored == stored.size() ||
+            (at_source < source.size() && source[at_source].content < stored[at_stored].content)) {
+            changed.push_back(at_source++);
+        } else if (at_source == source.size() || stored[at_stored].content < source[at_source].content) {
+            unmatched.push_back(at_stored++);
         } else {
-            pairs.push_back({s++, h++});
+            pairs.push_back({at_source++, at_stored++});
         }
     }
     std::vector<std::size_t> added;

@@ -107,7 +107,7 @@ Columns allowed_columns(const TableSpec& spec, const Schema& schema) {
 }
 
 bool loses_identity(const SourceColumn* column) {
-    return !column->masks.empty() && column->masks != ColumnMasks{{"", Mask::Hash}};
+    return !column->masks.empty() && !is_hashed_whole(column->masks);
 }
 
 void require_usable_masks(const TableSpec& spec, const Roles& roles) {

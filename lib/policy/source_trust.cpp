@@ -31,7 +31,7 @@ Instant data_as_of(const SourceClock& now, const Checkpoint* last, std::optional
 
 std::optional<Warning> replica_warning(const SourceClock& now, Instant as_of, std::optional<Duration> retention,
                                        const Zone& zone) {
-    const std::string time = format_time(whole_seconds(zone.wall(as_of)));
+    const std::string time = to_the_second(zone.wall(as_of));
     if (now.replication.role == ServerRole::StalledReplica)
         return Warning{WarningCode::ReplicaBehind, msg::replica_stalled(time).with_advice(msg::restart_replication())};
     const Duration lag = now.now - as_of;

@@ -19,7 +19,7 @@ struct Selection {
     bool disabled_too = false;
     bool catalog_too = false;  ///< the catalog's own tables, for a command that needs no source
 
-    /// Tells whether `tables` leaves this one in, which may no longer be archived.
+    /// Tells whether `tables` is empty or names this table. It needs no state, so it also serves a forgotten table.
     [[nodiscard]] bool may_name(const std::string& table) const {
         return tables.empty() ||
                std::ranges::any_of(tables, [&](const std::string& name) { return same_name(name, table); });

@@ -7,6 +7,15 @@
 #include "policy/source_trust.hpp"
 
 namespace gmsync {
+namespace {
+
+/// Returns when a version starts or ends for a logged change, whose commit time is known, if only to the second.
+WallTime logged_boundary(WallTime committed, const RunWindow& run, std::optional<WallTime> last) {
+    const std::optional<WallTime> settled = std::max(run.previous, last);
+    return settled ? std::max(committed, *settled + Duration(1)) : committed;
+}
+
+}  // namespace
 
 RunWindow run_window(const Checkpoint* last, WallTime clock, std::optional<WallTime> business_time) {
     RunWindow run{.now = clock, .business_time = business_time};
@@ -16,8 +25,7 @@ RunWindow run_window(const Checkpoint* last, WallTime clock, std::optional<WallT
         run.now = std::max(clock, last->latest_time + Duration(1));
     }
     if (business_time && *business_time > run.now) {
-        throw Error(Fault::Failed,
-                    msg::business_time_in_future(format_time(*business_time), format_time(whole_seconds(clock))));
+        throw Error(Fault::Failed, msg::business_time_in_future(format_time(*business_time), to_the_second(clock)));
     }
     if (business_time && last != nullptr && *business_time < last->business_time) {
         throw Error(Fault::Failed,
@@ -40,11 +48,6 @@ WallTime version_boundary(std::optional<WallTime> stamp, const RunWindow& run, s
     const bool believable = stamp && *stamp <= run.now && (!run.previous || *stamp > *run.previous);
     const WallTime time = run.business_time.value_or(believable ? *stamp : run.now);
     return last ? std::max(time, *last + Duration(1)) : time;
-}
-
-WallTime logged_boundary(WallTime committed, const RunWindow& run, std::optional<WallTime> last) {
-    const std::optional<WallTime> settled = std::max(run.previous, last);
-    return settled ? std::max(committed, *settled + Duration(1)) : committed;
 }
 
 WallTime LoggedBoundaries::next(const Change& change, WallTime committed, std::size_t ordinal,

@@ -28,9 +28,6 @@ void correct_future_dates(Checkpoint& last, const Zone& zone, Instant source_now
 /// the last boundary of its key.
 WallTime version_boundary(std::optional<WallTime> stamp, const RunWindow& run, std::optional<WallTime> last);
 
-/// Returns when a version starts or ends for a logged change, whose commit time is known, if only to the second.
-WallTime logged_boundary(WallTime committed, const RunWindow& run, std::optional<WallTime> last);
-
 /// Dates one batch of logged changes, so that the changes to a key follow one another also within a second.
 class LoggedBoundaries {
 public:

@@ -67,7 +67,7 @@ class TableTransaction : public TableSnapshot {
 public:
     virtual ChangeApplier& changes() = 0;
     virtual ZipperWriter& zipper() = 0;
-    /// Only the archive jobs may rewrite records, so lint lets no other job include ports/record_editor.hpp.
+    /// Lint lets only the archive jobs and TableEditor include ports/record_editor.hpp, as it keeps no checksums.
     virtual RecordEditor& editor() = 0;
 
     /// Reports the values and types that could not be stored exactly.

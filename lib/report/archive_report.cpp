@@ -66,7 +66,7 @@ std::string archive_status(const ArchiveResult& table) {
     return std::string(table.damage.empty() ? name_of(table.status) : "damaged");
 }
 
-/// A table that could not be read has none, and a reset counts the loss only when it is done.
+/// A table that could not be read has no figures, and a reset counts the loss only when it is done.
 bool has_figures(const ArchiveReport& report, const ArchiveResult& table) {
     return table.status == RunStatus::Ok &&
            std::ranges::count(table.damage, Damage::ObjectMissing, &DamageFound::code) == 0 &&

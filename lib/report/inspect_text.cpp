@@ -16,14 +16,6 @@ namespace {
 
 constexpr std::size_t most_absent_named = 12;
 
-std::string in_units(std::int64_t bytes) {
-    if (bytes == 0) return "";
-    auto size = static_cast<double>(bytes) / 1024;
-    std::size_t unit = 0;
-    for (; size >= 1000 && unit < 3; ++unit) size /= 1024;
-    return fmt::format("{:.{}f} {}iB", size, size < 10 ? 1 : 0, "KMGT"[unit]);
-}
-
 std::string finding_lines(const InspectedTable& table, Severity least) {
     std::string out;
     for (const InspectFinding& found : table.findings) {
@@ -59,7 +51,7 @@ std::string overview(const Inspection& inspection) {
         }
         text.add({table.spec.name, label_of(table.spec.kind), table.key.empty() ? "-" : shortened(join(table.key), 32),
                   table.cursor.value_or("-"), with_commas(table.schema->estimated_rows),
-                  in_units(table.schema->estimated_bytes), listed(notes)});
+                  table.schema->estimated_bytes == 0 ? "" : size_words(table.schema->estimated_bytes), listed(notes)});
     }
     const auto is_present = [](const InspectedTable& table) { return table.schema.has_value(); };
     return std::ranges::any_of(inspection.tables, is_present) ? "\n" + text.render() : "";

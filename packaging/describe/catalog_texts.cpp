@@ -1,8 +1,8 @@
 #include "packaging/describe/catalog_texts.hpp"
 
 #include "app/help_text.hpp"
-#include "config/json/json_object.hpp"
 #include "messages/labels.hpp"
+#include "model/text.hpp"
 #include "packaging/describe/outline.hpp"
 
 namespace gmsync {

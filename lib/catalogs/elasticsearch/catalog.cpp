@@ -4,6 +4,7 @@
 
 #include "catalogs/elasticsearch/description.hpp"
 #include "messages/catalog_services.hpp"
+#include "model/batches.hpp"
 #include "model/text.hpp"
 
 namespace gmsync::elasticsearch {
@@ -78,15 +79,14 @@ public:
         if (!targets_.contains(table)) throw Error(Fault::Failed, msg::catalog_service_table_unseen(table));
         const Target& target = targets_.at(table);
         if (target.kind == TargetKind::Alias) return;
-        std::vector<CatalogPartition> page;
+        std::vector<CatalogPartition> all;
         for (const std::string& index : target.indexes) {
             for (const auto& [number, shard] : shards_of(index, table)) {
                 const std::string prefix = target.kind == TargetKind::DataStream ? index + "/" : "";
-                page.push_back({prefix + std::to_string(number), "", shard.state, shard.statistics});
-                if (page.size() == most_partitions_in_page) sink(std::exchange(page, {}));
+                all.push_back({prefix + std::to_string(number), "", shard.state, shard.statistics});
             }
         }
-        if (!page.empty()) sink(page);
+        in_batches<CatalogPartition>(all, most_partitions_in_page, sink);
     }
 
     std::vector<std::string> dropped(const std::string& /*database*/, std::span<const std::string> tables) override {

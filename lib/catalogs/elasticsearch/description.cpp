@@ -26,7 +26,7 @@ void add_mapped_fields(const Json& mapping, const std::string& parent, service::
     }
 }
 
-/// The others either change by themselves, as under a lifecycle policy, or say nothing of the structure.
+/// Keeps three settings. The rest change by themselves, as under a lifecycle policy, or say nothing of the structure.
 std::map<std::string, std::string> properties_of_index(const Json& definition) {
     std::map<std::string, std::string> properties;
     for (const std::string setting : {"number_of_shards", "lifecycle.name", "default_pipeline"}) {

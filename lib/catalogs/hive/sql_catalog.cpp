@@ -8,7 +8,7 @@
 #include "catalogs/hive/sql_log.hpp"
 #include "db/mysql/connection.hpp"
 #include "messages/catalog_hive.hpp"
-#include "model/stretches.hpp"
+#include "model/batches.hpp"
 
 namespace gmsync::hive {
 namespace {
@@ -61,7 +61,7 @@ public:
 
     std::vector<CatalogTable> describe(const std::string& database, std::span<const std::string> tables) override {
         std::vector<CatalogTable> described;
-        in_stretches(tables, tables_in_call, [&](auto batch) {
+        in_batches(tables, tables_in_call, [&](auto batch) {
             for (auto& [id, stored] : fetch_tables(among_tables(database, batch)))
                 described.push_back(description_of(std::move(stored)));
         });

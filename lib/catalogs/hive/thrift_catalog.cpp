@@ -8,12 +8,12 @@
 #include "db/hive/thrift_client.hpp"
 #include "db/hive/transport.hpp"
 #include "messages/catalog_hive.hpp"
-#include "model/stretches.hpp"
+#include "model/batches.hpp"
 
 namespace gmsync::hive {
 namespace {
 
-// This is the number that get_table_objects_by_name gives to that exception.
+// get_table_objects_by_name declares UnknownDBException as its third exception.
 constexpr std::int16_t no_such_database = 3;
 
 /// Tells a refusal that is about one table from a failure of the metastore. One whose database is in latin1 fails at a
@@ -53,8 +53,8 @@ public:
     explicit ThriftCatalog(const ServiceAddress& address) : address_(address), client_(address) {}
 
     std::string test_connection() override {
-        // Any service of this family tells a version, so only this proves a metastore. The version is that of the
-        // interface: Hive 2.3 says 3.0.
+        // Other Thrift services answer getVersion too, so databases() is what proves a metastore. The version is that
+        // of the interface: Hive 2.3 says 3.0.
         databases();
         try {
             return "Hive Metastore, interface " + excerpt_of(client_.call_for_text("getVersion", wire::NoArguments()));
@@ -75,7 +75,7 @@ public:
 
     std::vector<CatalogTable> describe(const std::string& database, std::span<const std::string> tables) override {
         std::vector<CatalogTable> described;
-        in_stretches(tables, tables_in_call, [&](auto batch) {
+        in_batches(tables, tables_in_call, [&](auto batch) {
             for (const wire::Table& table : visible_tables(database, batch)) described.push_back(table_from(table));
         });
         std::ranges::sort(described, {}, &CatalogTable::name);

@@ -5,8 +5,8 @@
 
 namespace gmsync::hive {
 
-/// Hands over a table's partitions in the order of their names. Returns false if there were none, or the last went
-/// while it read, since that is also all that the metastore shows of a missing table.
+/// Hands over a table's partitions in the order of their names. Returns false if there were none, or if some of the
+/// last page had vanished. A dropped table looks the same, so the caller has to check for one.
 bool read_partitions(ThriftClient& client, const std::string& database, const std::string& table,
                      const PartitionSink& sink);
 

@@ -6,13 +6,14 @@
 #include "catalogs/kafka/schema_columns.hpp"
 #include "catalogs/parameters.hpp"
 #include "messages/catalog_services.hpp"
+#include "model/batches.hpp"
 
 namespace gmsync::kafka {
 namespace {
 
 using Schemas = std::map<std::string, std::optional<RegisteredSchema>>;
 
-/// librdkafka does not pass on the brokers' own mark, which would miss the Schema Registry's topic anyway.
+/// librdkafka does not report the brokers' flag for internal topics, and the Schema Registry's topic lacks it anyway.
 bool is_internal(const std::string& topic) {
     return topic.starts_with("__") || topic.starts_with("_confluent") || topic == "_schemas";
 }
@@ -97,12 +98,9 @@ public:
         auto topic = described_.extract(table);
         if (!topic) topic = topics_among({&table, 1}).extract(table);
         if (!topic) throw Error(Fault::Failed, msg::catalog_service_table_unseen(table));
-        std::vector<CatalogPartition> page;
-        for (const TopicPartition& partition : topic.mapped()) {
-            page.push_back(described(partition));
-            if (page.size() == most_partitions_in_page) sink(std::exchange(page, {}));
-        }
-        if (!page.empty()) sink(page);
+        std::vector<CatalogPartition> all;
+        for (const TopicPartition& partition : topic.mapped()) all.push_back(described(partition));
+        in_batches<CatalogPartition>(all, most_partitions_in_page, sink);
     }
 
     std::vector<std::string> dropped(const std::string& /*database*/, std::span<const std::string> tables) override {

@@ -174,7 +174,7 @@ std::optional<std::map<std::string, TopicSettings>> Cluster::settings(std::span<
 
 std::vector<std::string> Cluster::absent(std::span<const std::string> topics) {
     std::vector<std::string> gone;
-    // A broker that cannot tell settings also cannot be told not to create a topic that it is asked about.
+    // A broker older than 0.11 creates a topic when it is asked about one, so it is not asked.
     const auto answers = settings(topics);
     if (!answers) return gone;
     for (const auto& [name, answer] : *answers) {

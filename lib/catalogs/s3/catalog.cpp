@@ -102,7 +102,7 @@ public:
 
     std::vector<std::string> dropped(const std::string& database, std::span<const std::string> tables) override {
         std::vector<std::string> gone;
-        // This bucket says nothing of one that the URL named earlier.
+        // The URL may once have named another bucket, and this one cannot show that its tables are gone.
         if (database != name_) return gone;
         // Each folder is asked for by its own name, since a policy may forbid just that.
         for (const std::string& table : tables) {

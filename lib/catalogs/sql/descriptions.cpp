@@ -6,8 +6,8 @@
 #include <set>
 
 #include "messages/catalog_sql.hpp"
+#include "model/batches.hpp"
 #include "model/error.hpp"
-#include "model/stretches.hpp"
 #include "model/text.hpp"
 
 namespace gmsync {
@@ -75,7 +75,12 @@ std::vector<std::string> names_of(std::span<const ListedTable> tables) {
 
 void give_in_pages(const std::string& table, std::span<const CatalogPartition> partitions, const PartitionSink& sink) {
     if (partitions.empty()) throw Error(Fault::Transient, msg::partitions_vanished(table));
-    in_stretches(partitions, most_partitions_in_page, sink);
+    in_batches(partitions, most_partitions_in_page, sink);
+}
+
+void keep_only(std::vector<CatalogTable>& described, std::span<const std::string> seen) {
+    const std::set<std::string_view> names(seen.begin(), seen.end());
+    std::erase_if(described, [&](const CatalogTable& table) { return !names.contains(table.name); });
 }
 
 }  // namespace gmsync

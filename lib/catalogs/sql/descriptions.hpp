@@ -10,9 +10,11 @@ namespace gmsync {
 CatalogTable catalog_table(const Schema& schema);
 /// Leaves out a property that has no value.
 void set_property(CatalogTable& table, const std::string& name, const std::string& value);
-/// What is no number is unknown.
+/// Parses both figures, and leaves unset one that is not a number.
 Statistics statistics_of(std::string_view rows, std::string_view bytes);
 
+/// Drops the tables that are not seen whole any more, since a right may be revoked while their columns are read.
+void keep_only(std::vector<CatalogTable>& described, std::span<const std::string> seen);
 /// Returns those of the names that are not listed.
 std::vector<std::string> unlisted(std::span<const std::string> names, std::span<const std::string> listed);
 std::vector<std::string> names_of(std::span<const ListedTable> tables);

@@ -11,7 +11,7 @@
 #include "db/mysql/catalog.hpp"
 #include "db/mysql/version.hpp"
 #include "messages/catalog_sql.hpp"
-#include "model/stretches.hpp"
+#include "model/batches.hpp"
 #include "sources/mysql/catalog.hpp"
 
 namespace gmsync::mysql {
@@ -72,7 +72,7 @@ public:
         add_digests(columns_digest_query(all));
         add_digests(indexes_digest_query(all));
         if (has_views(listing)) add_digests(view_definitions_query(all));
-        in_stretches<std::string>(partitioned_among(listing), most_names_in_query, [&](auto names) {
+        in_batches<std::string>(partitioned_among(listing), most_names_in_query, [&](auto names) {
             add_digests(partitions_digest_query({names, database}));
         });
 
@@ -88,12 +88,10 @@ public:
     std::vector<CatalogTable> describe(const std::string& database, std::span<const std::string> tables) override {
         std::vector<CatalogTable> described;
         const std::vector<std::string> whole = seen_whole(probe(), database, tables);
-        in_stretches<std::string>(whole, most_names_in_query, [&](auto names) {
+        in_batches<std::string>(whole, most_names_in_query, [&](auto names) {
             std::ranges::move(read_tables(database, names), std::back_inserter(described));
         });
-        // A right may have been revoked while the columns were read.
-        const std::vector<std::string> hidden = unlisted(whole, seen_whole(probe(), database, whole));
-        std::erase_if(described, [&](const CatalogTable& table) { return std::ranges::count(hidden, table.name) > 0; });
+        keep_only(described, seen_whole(probe(), database, whole));
         return described;
     }
 

@@ -64,7 +64,8 @@ private:
     }
 
     void add_hint(const TableName& name, std::set<ChangeHint>& hints) const {
-        // Where a statement may spell a name in any case, and the catalog has it as it was created, it names nothing.
+        // Under lower_case_table_names = 2 a statement may spell a name unlike the catalog, so the hint covers the
+        // whole system.
         if (name.database.empty() || name_case_ == NameCase::StoredAsCreated) {
             hints.emplace();
             return;

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "catalogs/sql/descriptions.hpp"
-#include "catalogs/sql/odbc_survey.hpp"
+#include "catalogs/sql/odbc_description.hpp"
 #include "catalogs/sql/products.hpp"
 #include "messages/catalog_sql.hpp"
 #include "sources/odbc/catalog.hpp"
@@ -42,15 +42,13 @@ public:
     std::vector<CatalogTable> describe(const std::string& database, std::span<const std::string> tables) override {
         Dialect& dialect = turned_to(database);
         const std::vector<std::string> whole = dialect.seen_whole(tables);
-        std::vector<CatalogTable> described = survey_tables(session_.connection(), dialect, whole);
-        // A right may have been revoked while the columns were read.
-        const std::vector<std::string> hidden = unlisted(whole, dialect.seen_whole(whole));
-        std::erase_if(described, [&](const CatalogTable& table) { return std::ranges::count(hidden, table.name) > 0; });
+        std::vector<CatalogTable> described = catalog_tables(session_.connection(), dialect, whole);
+        keep_only(described, dialect.seen_whole(whole));
         return described;
     }
 
     void partitions(const std::string& database, const std::string& table, const PartitionSink& sink) override {
-        give_in_pages(table, survey_partitions(session_.connection(), turned_to(database), table), sink);
+        give_in_pages(table, catalog_partitions(session_.connection(), turned_to(database), table), sink);
     }
 
     std::vector<std::string> dropped(const std::string& database, std::span<const std::string> tables) override {

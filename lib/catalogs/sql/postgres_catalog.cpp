@@ -25,7 +25,8 @@ constexpr std::string_view rows_of_member =
     "CASE relkind WHEN 'p' THEN 0 ELSE GREATEST(reltuples::bigint, pg_stat_get_live_tuples(member)) END";
 constexpr std::string_view bytes_of_member = "GREATEST(relpages, 0) * current_setting('block_size')::bigint";
 
-// A row's xmin moves with each change of it but ANALYZE's. Types and what a view reads can be renamed apart.
+// A catalog row's xmin changes with every update but ANALYZE's. Renaming a type, or something that a view reads,
+// changes none of these rows, so those names are hashed too.
 constexpr std::string_view stamp_of_root = R"(hashtextextended(concat_ws('/', root, versions,
     (SELECT string_agg(concat(xmin, format_type(atttypid, atttypmod)), ',' ORDER BY attnum)
         FROM pg_attribute WHERE attrelid = root AND attnum > 0),

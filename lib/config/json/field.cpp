@@ -75,7 +75,7 @@ std::string Field::text() const {
 }
 
 std::optional<std::string> Field::name() const {
-    if (std::holds_alternative<std::nullptr_t>(value_)) return std::nullopt;
+    if (is_null()) return std::nullopt;
     std::string value = tidy(as<std::string>(msg::key_takes_text_or_null(where_)));
     if (value.empty()) throw Error(Fault::Usage, msg::key_empty(where_));
     return value;

@@ -8,6 +8,7 @@
 
 #include "config/input/typed_text.hpp"
 #include "messages/json.hpp"
+#include "model/text.hpp"
 
 namespace gmsync {
 namespace {
@@ -114,10 +115,6 @@ JsonMembers parse_json_object(const JsonSource& source) {
     MemberCollector collector(source);
     Json::sax_parse(strict, &collector);
     return collector.take();
-}
-
-std::string json_quote(std::string_view text) {
-    return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace gmsync

@@ -34,7 +34,4 @@ struct JsonMember {
 /// Fault::Usage.
 JsonMembers parse_json_object(const JsonSource& source);
 
-/// Spells `text` as a JSON string.
-std::string json_quote(std::string_view text);
-
 }  // namespace gmsync

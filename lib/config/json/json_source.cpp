@@ -86,9 +86,8 @@ Error error_at(const JsonSource& source, std::size_t offset, const Message& caus
     const std::string before =
         replace_all(replace_all(std::string(source.text.substr(0, offset)), "\r\n", "\n"), "\r", "\n");
     const std::string_view line = std::string_view(before).substr(before.rfind('\n') + 1);
-    const auto starts_character = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; };
     return {Fault::Usage, msg::json_error_at(source.file, std::count(before.begin(), before.end(), '\n') + 1,
-                                             std::count_if(line.begin(), line.end(), starts_character) + 1, cause)};
+                                             std::count_if(line.begin(), line.end(), begins_character) + 1, cause)};
 }
 
 }  // namespace gmsync

@@ -38,6 +38,7 @@ std::string movable_url(const NamedDatabase& database, const fs::path& folder) {
 
 NamedDatabase::NamedDatabase(std::string_view typed_url, const Place& place)
     : endpoint(parse_endpoint(typed_url, place)) {
+    // Spelling the URL throws if it holds a secret that a config file must not.
     url_without_password(endpoint);
 }
 

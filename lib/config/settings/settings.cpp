@@ -94,8 +94,11 @@ TableSpec defaults_of(const Layers& layers) {
 
 Settings settings_of(const Layers& layers, const SettingFlags& flags, const Surroundings& surroundings) {
     Settings settings;
-    if (layers.file()) settings.config_file = layers.file()->path;
-    if (layers.file()) settings.catalog = layers.file()->catalog;
+    if (const std::optional<ConfigFile>& file = layers.file()) {
+        settings.config_file = file->path;
+        settings.catalog = file->catalog;
+        settings.alerts = file->alerts;
+    }
     if (const auto url = layers.find(flags.source, {"--source", "GMSYNC_SOURCE", "source"})) {
         settings.source = endpoint_of(*url, layers.find({}, {"", "GMSYNC_SOURCE_PASSWORD", "source_password_file"}));
     }
@@ -112,7 +115,6 @@ Settings settings_of(const Layers& layers, const SettingFlags& flags, const Surr
         settings.timezone = zone_of(*zone);
     }
     settings.defaults = defaults_of(layers);
-    if (layers.file()) settings.alerts = layers.file()->alerts;
     return settings;
 }
 

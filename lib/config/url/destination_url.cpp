@@ -146,7 +146,7 @@ LakeEndpoint lake_endpoint(std::string_view path, const Place& place, const Surr
         return lake_in_bucket(path, place, surroundings);
     if (path.starts_with("///")) path.remove_prefix(2);
     const std::size_t query = path.find('?');
-    // 1.0.0 took parameters for a part of the folder's name, and such a lake goes on.
+    // Release 1.0.0 read `?…` as a part of the folder's name, so a lake that exists under such a name is still used.
     std::error_code ignored;
     if (query == std::string_view::npos || std::filesystem::exists(place.resolve(path) / "_gmsync", ignored))
         return {lake_folder(path, place)};

@@ -56,8 +56,8 @@ public:
 
     /// Ignores what the method returns, if anything.
     void call_for_effect(const std::string& method, const WireStruct& arguments);
-    /// Hive 2.3 brought calls that take a request, and 4.0.1 removed the older ones. Returns false for a metastore that
-    /// has only those.
+    /// Hive 2.3 added calls that take a request, and 4.0.1 removed the older calls. Returns false if the metastore is
+    /// older than 2.3.
     bool call_if_known(const std::string& method, const WireStruct& request, WireStruct& result);
     /// If there is none, it throws a Refusal with the number `no_such_table`.
     wire::Table get_table(const std::string& database, const std::string& table);

@@ -11,6 +11,7 @@
 #include <cerrno>
 
 #include "db/errors.hpp"
+#include "db/mysql/spelling.hpp"
 #include "messages/databases.hpp"
 
 namespace gmsync::mysql {
@@ -257,6 +258,12 @@ std::function<void()> Connection::interrupter() const {
 
 void Connection::end_transaction() noexcept {
     if (handle_ && mysql_rollback(handle_.get()) != 0) handle_.reset();
+}
+
+std::string current_account(Connection& connection) {
+    const std::string account = connection.query("SELECT CURRENT_USER()").at(0).at(0).at(0);
+    const std::size_t at = account.rfind('@');
+    return quote_text(account.substr(0, at)) + "@" + quote_text(account.substr(at + 1));
 }
 
 }  // namespace gmsync::mysql

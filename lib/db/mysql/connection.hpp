@@ -79,4 +79,7 @@ private:
     std::string last_error_text_;
 };
 
+/// Returns the session's account as GRANT spells it.
+std::string current_account(Connection& connection);
+
 }  // namespace gmsync::mysql

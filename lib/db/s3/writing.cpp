@@ -12,8 +12,8 @@ namespace {
 
 using http::Method;
 
-http::Response insist(Bucket& bucket, Method method, const std::string& key, const std::string& query = "",
-                      std::string_view body = {}) {
+http::Response with_retries(Bucket& bucket, Method method, const std::string& key, const std::string& query = "",
+                            std::string_view body = {}) {
     constexpr auto longest_pause = std::chrono::milliseconds(900);
     for (auto pause = std::chrono::milliseconds(100);; pause *= 3) {
         try {
@@ -30,7 +30,7 @@ http::Response insist(Bucket& bucket, Method method, const std::string& key, con
 std::optional<http::Response> insist_if_there(Bucket& bucket, Method method, const std::string& key,
                                               const std::string& query = "", std::string_view body = {}) {
     try {
-        return insist(bucket, method, key, query, body);
+        return with_retries(bucket, method, key, query, body);
     } catch (const Error& error) {
         if (error.fault() != Fault::Absent) throw;
         return std::nullopt;
@@ -57,7 +57,7 @@ std::optional<std::string> get_object(Bucket& bucket, const std::string& key) {
 }
 
 bool put_object(Bucket& bucket, const std::string& key, std::string_view content) {
-    return insist(bucket, Method::Put, key, "", content).headers.contains("x-amz-version-id");
+    return with_retries(bucket, Method::Put, key, "", content).headers.contains("x-amz-version-id");
 }
 
 void delete_object(Bucket& bucket, const std::string& key) {
@@ -67,7 +67,7 @@ void delete_object(Bucket& bucket, const std::string& key) {
 void delete_old_versions(Bucket& bucket, const std::string& prefix) {
     std::vector<std::pair<std::string, std::string>> versions;
     for (std::string after_key, after_version;;) {
-        const http::Response page = insist(
+        const http::Response page = with_retries(
             bucket, Method::Get, "", after_key + "prefix=" + http::url_encoded(prefix) + after_version + "&versions=");
         const std::vector<std::string> keys = texts_in(page, "/*/Version[IsLatest = 'false']/Key");
         const std::vector<std::string> ids = texts_in(page, "/*/Version[IsLatest = 'false']/VersionId");
@@ -83,7 +83,8 @@ void delete_old_versions(Bucket& bucket, const std::string& prefix) {
 }
 
 void delete_versions(Bucket& bucket, const std::string& key) {
-    const http::Response listing = insist(bucket, Method::Get, "", "prefix=" + http::url_encoded(key) + "&versions=");
+    const http::Response listing =
+        with_retries(bucket, Method::Get, "", "prefix=" + http::url_encoded(key) + "&versions=");
     // The delete marker goes last, or the object would show again.
     for (const char* path : {"/*/Version[Key = $key]/VersionId", "/*/DeleteMarker[Key = $key]/VersionId"}) {
         for (const std::string& id : texts_in(listing, path, key))
@@ -94,15 +95,16 @@ void delete_versions(Bucket& bucket, const std::string& key) {
 Upload upload_parts(Bucket& bucket, const std::string& key, std::istream& content) {
     // S3 takes 10,000 parts, each of at least 5 MiB but for the last.
     constexpr std::streamsize part_bytes = 8 << 20;
-    const std::vector<std::string> ids = texts_in(insist(bucket, Method::Post, key, "uploads="), "/*/UploadId");
+    const std::vector<std::string> ids = texts_in(with_retries(bucket, Method::Post, key, "uploads="), "/*/UploadId");
     if (ids.size() != 1) throw bucket.malformed("CreateMultipartUpload");
     Upload upload{key, ids.front()};
     const auto part = std::make_unique_for_overwrite<std::array<char, part_bytes>>();
     while (content.read(part->data(), part_bytes).gcount() > 0) {
         const std::string query =
             fmt::format("partNumber={}&uploadId={}", upload.etags.size() + 1, http::url_encoded(upload.id));
-        upload.etags.push_back(insist(bucket, Method::Put, key, query, {part->data(), part->data() + content.gcount()})
-                                   .headers.at("etag"));
+        upload.etags.push_back(
+            with_retries(bucket, Method::Put, key, query, {part->data(), part->data() + content.gcount()})
+                .headers.at("etag"));
     }
     return upload;
 }
@@ -127,7 +129,8 @@ void complete(Bucket& bucket, const Upload& upload) {
 }
 
 void abort_uploads(Bucket& bucket, const std::string& key) {
-    const http::Response listing = insist(bucket, Method::Get, "", "prefix=" + http::url_encoded(key) + "&uploads=");
+    const http::Response listing =
+        with_retries(bucket, Method::Get, "", "prefix=" + http::url_encoded(key) + "&uploads=");
     for (const std::string& id : texts_in(listing, "/*/Upload[Key = $key]/UploadId", key))
         insist_if_there(bucket, Method::Delete, key, "uploadId=" + http::url_encoded(id));
 }

@@ -24,11 +24,6 @@ std::string base_url(const ServiceAddress& address, std::uint16_t usual_port) {
     return url;
 }
 
-void require_tls_for_authority(const std::string& url, const std::string& ca_file) {
-    if (!ca_file.empty() && !url.starts_with("https:"))
-        throw Error(Fault::Usage, msg::catalog_service_ca_without_tls(url));
-}
-
 std::string secret_header(const std::string& url, const std::string& name, const std::string& value) {
     if (std::ranges::any_of(value, is_control)) throw Error(Fault::Usage, msg::catalog_service_secret_invalid(url));
     return name + ": " + value;
@@ -43,7 +38,10 @@ std::string excerpt(std::string_view text) {
 
 WebService::WebService(std::string url, http::ClientOptions options)
     : url_(std::move(url)), options_(std::move(options)) {
-    require_tls_for_authority(url_, options_.ca_file);
+    constexpr std::size_t most_reply_bytes = std::size_t{32} << 20;
+    // A user who names an authority believes the connection to be safe.
+    if (!options_.ca_file.empty() && !url_.starts_with("https:"))
+        throw Error(Fault::Usage, msg::catalog_service_ca_without_tls(url_));
     options_.most_received_bytes = std::min(options_.most_received_bytes, most_reply_bytes);
 }
 

@@ -6,12 +6,8 @@
 
 namespace gmsync::service {
 
-inline constexpr std::size_t most_reply_bytes = std::size_t{32} << 20;
-
 /// Gives the address without its account, so it is safe to show.
 std::string base_url(const ServiceAddress& address, std::uint16_t usual_port);
-/// Throws Fault::Usage for an authority to trust without TLS, since the user believes the connection to be safe.
-void require_tls_for_authority(const std::string& url, const std::string& ca_file);
 /// Throws Fault::Usage if the value would end its header's line.
 std::string secret_header(const std::string& url, const std::string& name, const std::string& value);
 /// Makes a server's words fit to be shown: short, valid UTF-8, and without control characters.

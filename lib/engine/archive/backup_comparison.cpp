@@ -105,12 +105,13 @@ void BackupComparison::decide(Identity identity) {
     };
     for (std::size_t partition = 0; partition < key_partitions; ++partition) {
         std::vector<BackupCandidate> all = candidates_.take(partition);
-        std::ranges::sort(all, {}, [](const BackupCandidate& s) {
-            return std::tuple(s.fingerprint.key, matching_rank(s.side), s.locator.id);
+        std::ranges::sort(all, {}, [](const BackupCandidate& candidate) {
+            return std::tuple(candidate.fingerprint.key, matching_rank(candidate.side), candidate.locator.id);
         });
         for (auto first = all.begin(), last = first; first != all.end(); first = last) {
-            last = std::find_if(first, all.end(),
-                                [&](const BackupCandidate& s) { return s.fingerprint.key != first->fingerprint.key; });
+            last = std::find_if(first, all.end(), [&](const BackupCandidate& candidate) {
+                return candidate.fingerprint.key != first->fingerprint.key;
+            });
             match_candidates({first, last}, identity, act);
         }
     }

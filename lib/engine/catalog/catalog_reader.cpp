@@ -44,7 +44,7 @@ bool is_within(const std::string& name, const CatalogEntry& entry) {
 }
 
 Message pruning_of(const Layout& layout) {
-    return msg::catalog_was_pruned(format_time(whole_seconds(layout.horizon.value())));
+    return msg::catalog_was_pruned(to_the_second(layout.horizon.value()));
 }
 
 Error unknown_name(const std::string& name, std::span<const std::string> known) {
@@ -155,10 +155,10 @@ ShownTable CatalogReader::show(const std::string& name, std::optional<WallTime> 
 
     const auto later = std::ranges::upper_bound(found, time, {}, &Version::start);
     if (later == found.begin())
-        throw Error(Fault::Usage, msg::table_collected_later(fitting[0], format_time(whole_seconds(later->start))));
+        throw Error(Fault::Usage, msg::table_collected_later(fitting[0], to_the_second(later->start)));
     const Version& version = *std::prev(later);
     if (!holds_then(version))
-        throw Error(Fault::Usage, msg::table_dropped_before(fitting[0], format_time(whole_seconds(version.end))));
+        throw Error(Fault::Usage, msg::table_dropped_before(fitting[0], to_the_second(version.end)));
     ShownTable shown{{state_.layout.columns, version.values}, version.start};
     if (shown.entry[EntryField::PartitionCount]) add_partitions(shown, time);
     check_systems({shown.entry.text(EntryField::System)}, false);

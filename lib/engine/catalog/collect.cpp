@@ -107,7 +107,7 @@ Depth prepare_warehouse(const CollectRequest& request, const CatalogPorts& ports
     for (const CatalogPart part : all_catalog_parts) {
         const std::string name(name_of(part));
         const TableState* state = find_state(inventory.states, name);
-        // One of these that was forgotten is filled again only from new descriptions.
+        // A catalog table that was forgotten is empty, and only describing every table again can fill it.
         if (state == nullptr && part != CatalogPart::Systems) depth = Depth::All;
         // A state that a reset has rebuilt no longer says whose the table is, but its columns do.
         const bool is_ours =

@@ -2,7 +2,7 @@
 
 #include "messages/catalog_commands.hpp"
 #include "messages/common.hpp"
-#include "model/stretches.hpp"
+#include "model/batches.hpp"
 #include "model/text.hpp"
 #include "policy/catalog/breaking.hpp"
 #include "policy/catalog/inclusion.hpp"
@@ -117,7 +117,7 @@ void SystemComparison::compare_database(const std::string& database) {
 void SystemComparison::describe(const std::string& database, const std::map<std::string, ListedTable>& wanted) {
     std::vector<std::string> names;
     for (const auto& entry : wanted) names.push_back(entry.first);
-    in_stretches<std::string>(names, most_tables_in_call, [&](std::span<const std::string> batch) {
+    in_batches<std::string>(names, most_tables_in_call, [&](std::span<const std::string> batch) {
         for (const CatalogTable& table : ask([&] { return catalog_.describe(database, batch); })) {
             // A hint may spell a name in another letter case than the system does.
             const auto listed = wanted.find(table.name);

@@ -31,19 +31,20 @@ public:
         for (std::size_t partition = 0; partition < key_partitions; ++partition) {
             const std::vector<SourceEntry> source = sorted(source_.take(partition));
             const std::vector<StoredEntry> stored = stored_side.next().value().entries;
-            for (std::size_t s = 0, h = 0; s < source.size() || h < stored.size();) {
-                const bool from_source =
-                    h == stored.size() || (s < source.size() && source[s].fingerprint.key < stored[h].fingerprint.key);
-                const Hash key = from_source ? source[s].fingerprint.key : stored[h].fingerprint.key;
-                gather(source, s, key, source_group_);
-                gather(stored, h, key, stored_group_);
+            for (std::size_t at_source = 0, at_stored = 0; at_source < source.size() || at_stored < stored.size();) {
+                const bool from_source = at_stored == stored.size() ||
+                                         (at_source < source.size() &&
+                                          source[at_source].fingerprint.key < stored[at_stored].fingerprint.key);
+                const Hash key = from_source ? source[at_source].fingerprint.key : stored[at_stored].fingerprint.key;
+                gather(source, at_source, key, source_group_);
+                gather(stored, at_stored, key, stored_group_);
                 pair_rows(source_group_, stored_group_, identity, pairs_);
                 for (const Pair pair : pairs_) {
-                    visit(pair.source == Pair::none ? nullptr : &source[s + pair.source],
-                          pair.stored == Pair::none ? nullptr : &stored[h + pair.stored]);
+                    visit(pair.source == Pair::none ? nullptr : &source[at_source + pair.source],
+                          pair.stored == Pair::none ? nullptr : &stored[at_stored + pair.stored]);
                 }
-                s += source_group_.size();
-                h += stored_group_.size();
+                at_source += source_group_.size();
+                at_stored += stored_group_.size();
             }
         }
     }

@@ -2,7 +2,7 @@
 
 namespace gmsync {
 
-bool DaySpools::suit(const TableState& state, std::size_t days) {
+bool DaySpools::can_hold(const TableState& state, std::size_t days) {
     constexpr std::int64_t most_bytes = std::int64_t{1} << 30U;
     constexpr std::size_t most_days = 200;
     // The average is of the source's rows, of which there may be none left.

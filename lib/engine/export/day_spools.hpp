@@ -14,7 +14,7 @@ public:
     using Day = std::optional<WallTime>;
 
     /// Tells whether the table is small enough for the temporary folder, and has few enough days for a file each.
-    static bool suit(const TableState& state, std::size_t days);
+    static bool can_hold(const TableState& state, std::size_t days);
 
     explicit DaySpools(std::size_t width) : width_(width) {}
 

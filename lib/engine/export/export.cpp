@@ -113,7 +113,7 @@ private:
         const Recovery* loss = loss_since(state, sent.value());
         if (loss == nullptr) return std::nullopt;
         return msg::export_after_loss(dataset.name, sink_.address(), name_of(loss->entry.action),
-                                      format_time(whole_seconds(zone_.wall(loss->entry.time))));
+                                      to_the_second(zone_.wall(loss->entry.time)));
     }
 
     const ExportRequest& request_;
@@ -150,7 +150,8 @@ std::vector<TableExport> export_tables(const ExportRequest& request, Warehouse& 
         if (result.error) result.status = RunStatus::Failed;
         result.seconds = seconds_since(started);
     }
-    // A rename and an erasure both rewrite a table. At other times this is no news, as warehouses may share a sink.
+    // Datasets without a table are named only after a table was written whole, as after a rename or an erasure.
+    // Otherwise every run would warn of the datasets of another warehouse that shares the sink.
     const auto rewritten = std::ranges::find_if(results, [](const TableExport& result) {
         return !result.datasets.empty() && result.datasets.front().delivery.is_whole;
     });

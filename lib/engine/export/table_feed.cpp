@@ -82,7 +82,7 @@ void TableFeed::scan_day(WallTime day, BatchBuilder& out) {
 std::set<ExportPartition> TableFeed::outdated(const PartitionCounts& exported, std::optional<std::int64_t> after_seq) {
     std::set<ExportPartition> partitions = outdated_partitions(table_, dataset_, exported, after_seq, guard_);
     const TableState& state = table_.state().value();
-    if (!after_seq && part_ == Part::Rows && state.layout.is_history() && DaySpools::suit(state, partitions.size()))
+    if (!after_seq && part_ == Part::Rows && state.layout.is_history() && DaySpools::can_hold(state, partitions.size()))
         spool_days();
     day_ends_.expect_days(partitions.size());
     return partitions;

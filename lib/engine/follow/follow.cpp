@@ -23,8 +23,8 @@ void require_followable(const SyncRequest& request, ChangeLog& log, const Connec
     log.publication()->require_covered(tables);
 }
 
-/// Logs the outage once, for `status`, and passes on each of its failures. It is one after as many tries as a sync
-/// makes.
+/// Failures count as an outage once there are as many in a row as a sync would try. The outage is then logged once, for
+/// `status`, and each further failure is passed on.
 void report_outage(const FollowContext& context, std::span<FollowedTable> tables, const Error& error,
                    std::size_t failures) {
     const std::size_t tries = context.request.retry_pauses.size() + 1;

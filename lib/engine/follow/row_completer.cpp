@@ -57,10 +57,10 @@ void RowCompleter::complete_part(const RowBatch& rows, std::span<const LoggedIma
         const LoggedImage& image = images[row];
         const auto was = latest.find(fingerprints_[old].key);
         const bool is_keyed = has_key(images[old]) && has_key(image);
-        const bool is_had = row == old || image.unknown.empty() || (was != latest.end() && was->second);
+        const bool can_complete = row == old || image.unknown.empty() || (was != latest.end() && was->second);
         lacked_key_ = lacked_key_ || !is_keyed;
-        lacked_row_ = lacked_row_ || !is_had;
-        if (!is_keyed || !is_had) continue;
+        lacked_row_ = lacked_row_ || !can_complete;
+        if (!is_keyed || !can_complete) continue;
 
         if (image.role != Role::Inserted) {
             out.add_row(rows, old);

@@ -41,10 +41,6 @@ MessageArgument some_of(const std::vector<std::string>& tables) {
     return msg::tables_and_more(join(std::span(tables).first(most_named)), tables.size() - most_named);
 }
 
-std::string to_the_minute(WallTime time) {
-    return format_time(whole_seconds(time)).substr(0, std::string_view("2026-03-01 08:00").size());
-}
-
 /// Collects the tables that share a day, so that one warning serves them all.
 class TablesByDay {
 public:

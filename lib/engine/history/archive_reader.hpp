@@ -14,7 +14,7 @@ public:
     [[nodiscard]] const Zone& zone() const { return zone_; }
     /// Returns the present, as the source's clock would show it.
     [[nodiscard]] Instant now() const;
-    /// A table that cannot be read is left out with a warning or, if it is the only one that was named, thrown about.
+    /// Leaves out, with a warning, a table that cannot be read. It throws if that is the only table that was named.
     std::vector<const ArchivedTable*> choose(const Selection& selection);
     std::unique_ptr<TableSnapshot> read(const ArchivedTable& table) { return warehouse_.read(table.name()); }
     RowNames& names() { return names_; }

@@ -90,7 +90,7 @@ bool RunTally::is_failed(const Values& values) {
 
 /// A run that ends before it starts has a wrong stamp, and is not timed. Nor is one with a placeholder for a time, such
 /// as 1970-01-01 or 9999-12-31.
-std::optional<Duration> RunTally::time_run(const StoredRow& row) {
+std::optional<Duration> RunTally::add_durations(const StoredRow& row) {
     const WallTime created = row.fingerprint.born;
     const auto stamp_in = [&](ColumnId column) {
         const std::optional<WallTime> time = read_stamp(row.values[column], zone_);
@@ -131,7 +131,7 @@ void RunTally::add(const StoredRow& row) {
     figures_.only_in_archive += row.tombstone ? 1 : 0;
     ++figures_.by_hour.at((created - start_of_day(created)) / 1h);
 
-    const std::optional<Duration> took = time_run(row);
+    const std::optional<Duration> took = add_durations(row);
     add_to_group(actors_, actor_, row.values, count);
     GroupFigures* object = add_to_group(objects_, object_, row.values, count);
     for (GroupFigures* group : {add_to_group(types_, type_, row.values, count), object}) {

@@ -33,7 +33,7 @@ private:
     using Groups = std::unordered_map<std::string, GroupFigures>;
 
     bool is_failed(const Values& values);
-    std::optional<Duration> time_run(const StoredRow& row);
+    std::optional<Duration> add_durations(const StoredRow& row);
     GroupFigures* add_to_group(Groups& groups, const std::optional<ColumnId>& column, const Values& values,
                                RunCount count);
 

@@ -4,7 +4,7 @@
 #include "engine/history/questions.hpp"
 #include "engine/history/time_order.hpp"
 #include "messages/history.hpp"
-#include "model/stretches.hpp"
+#include "model/batches.hpp"
 #include "model/text.hpp"
 #include "policy/meanings.hpp"
 #include "policy/version_story.hpp"
@@ -40,7 +40,7 @@ bool can_hold(const Column& column, const std::string& value) {
 void scan_removals(TableSnapshot& snapshot, const ArchivedTable& table, std::span<const Hash> keys,
                    const std::function<void(HistoryRecord&&)>& sink) {
     constexpr std::size_t keys_of_query = 500;
-    in_stretches(keys, keys_of_query, [&](std::span<const Hash> some) {
+    in_batches(keys, keys_of_query, [&](std::span<const Hash> some) {
         scan_versions_by_key(snapshot, {.keys = {some.begin(), some.end()}}, [&](std::span<const Version> versions) {
             for (const StoryEntry& entry : story_of(table.state.layout, versions)) {
                 if (entry.removed) sink(removal_of(table, *entry.difference.after));

@@ -60,8 +60,9 @@ private:
                has_floor_passed_last_run();
     }
 
-    /// Returns the newest row's time where the last run's own is in doubt. That is on a replica of unknown lag, and
-    /// after a pause that outlasted the retention, whose loss an application that stamps hours early would hide.
+    /// Returns the newest row's time if the last run's clock may overstate how far it read. That can happen on a
+    /// replica of unknown lag, or after a pause longer than the retention if the application stamps its rows hours
+    /// early.
     [[nodiscard]] std::optional<WallTime> proven_read_to() const {
         const Checkpoint& checkpoint = last_.checkpoint;
         if (checkpoint.proven_as_of) return context_.zone.wall(*checkpoint.proven_as_of);
@@ -99,8 +100,8 @@ private:
         return true;
     }
 
-    /// A loaded dump takes a history table's newest rows. It has to be compared before the application overwrites the
-    /// rows that it rewound, which are the evidence.
+    /// Tells whether the source has lost the newest row of the last run, as after an old dump was loaded. A full
+    /// comparison must then run before the application overwrites the rewound rows, which are the only evidence.
     [[nodiscard]] bool lacks_newest_row(const ScanStats& stats, const Since& read) const {
         const std::optional<WallTime> newest = last_.checkpoint.newest;
         if (!last_.layout.is_history() || read.number || newest < read.time) return false;
@@ -280,9 +281,8 @@ private:
                                   : context_.zone.instant(purge.last_run);
         run_.commit.gap = Gap{start, context_.zone.instant(purge.floor), run_.clock.now};
         run_.result().warnings.push_back(
-            {WarningCode::Gap,
-             msg::gap_recorded(format_time(whole_seconds(purge.last_run)), format_time(whole_seconds(purge.floor)),
-                               purge.floor - purge.last_run)});
+            {WarningCode::Gap, msg::gap_recorded(to_the_second(purge.last_run), to_the_second(purge.floor),
+                                                 purge.floor - purge.last_run)});
     }
 
     NewIds write_changed(Comparison& comparison, Comparison::Totals found) {

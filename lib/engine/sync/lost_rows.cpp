@@ -24,9 +24,8 @@ void settle_restore(TableRun& run, const ChangeWriter& writer, std::optional<Wal
     const Instant end = was_purged && floor ? std::min(zone.instant(*floor), last_run) : last_run;
     run.commit.gap = Gap{*complete_to, run.commit.gap ? run.commit.gap->end : end, run.clock.now};
     state.recoveries.back().has_loss = true;
-    run.result().warnings.push_back(
-        {WarningCode::Gap, msg::gap_after_restore(format_time(whole_seconds(zone.wall(*complete_to))),
-                                                  format_time(whole_seconds(zone.wall(end))))});
+    run.result().warnings.push_back({WarningCode::Gap, msg::gap_after_restore(to_the_second(zone.wall(*complete_to)),
+                                                                              to_the_second(zone.wall(end)))});
 }
 
 }  // namespace

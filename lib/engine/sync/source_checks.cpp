@@ -123,7 +123,7 @@ SourceClock trusted_clock(SourceClock reading, Warehouse& warehouse, bool force,
     const Instant warehouse_now = warehouse.clock();
     if (reading.now - warehouse_now <= most_clock_lead) return reading;
 
-    const auto shown = [](Instant time) { return format_time(whole_seconds(as_utc_wall(time))); };
+    const auto shown = [](Instant time) { return to_the_second(as_utc_wall(time)); };
     const Message clocks = msg::clock_ahead(shown(reading.now), shown(host), shown(warehouse_now));
     if (!force) throw Error(Fault::Failed, clocks.with_advice(msg::set_clock_or_force()));
     if (std::ranges::count(warnings, WarningCode::ClockAhead, &Warning::code) == 0)

@@ -23,8 +23,8 @@ void record_restore(TableRun& run, std::span<const Incident> incidents) {
     }
     run.commit.gap = Gap{start, run.clock.now, run.clock.now};
     run.result().warnings.push_back(
-        {WarningCode::Gap, msg::rows_lost_by_restore(format_time(whole_seconds(run.context.zone.wall(start))),
-                                                     format_time(whole_seconds(run.now())))});
+        {WarningCode::Gap,
+         msg::rows_lost_by_restore(to_the_second(run.context.zone.wall(start)), to_the_second(run.now()))});
 }
 
 }  // namespace

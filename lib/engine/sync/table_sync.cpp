@@ -75,7 +75,7 @@ void settle_unapplied_log(TableRun& run) {
     } else if (!run.commit.gap) {
         const Zone& zone = run.context.zone;
         run.result().warnings.push_back(
-            {WarningCode::Gap, msg::gap_in_log(format_time(zone.wall(gap.start)), format_time(zone.wall(gap.end)))});
+            {WarningCode::Gap, msg::gap_in_log(to_the_second(gap.start, zone), to_the_second(gap.end, zone))});
     }
     run.commit.gap = gap;
 }

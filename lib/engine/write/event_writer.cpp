@@ -88,7 +88,8 @@ void EventWriter::record(const RowBatch& rows, std::span<const Change> changes,
         for (std::size_t i = start; i < end; ++i) {
             const Change& change = changes[i];
             const auto kind = traits(change.op).event;
-            // The catalog's topic tells of structure, and a new row count is none.
+            // The catalog's topic reports only changes of structure, and a fill changes only figures such as row
+            // counts.
             if (!kind || (change.op == Op::Fill && has_catalog_topic(state_.spec))) continue;
             Event& event = add(*kind, change.id);
             if (auto old = has_old_row(change.op) ? replaced.take(change) : std::nullopt)

@@ -33,7 +33,7 @@ std::optional<RunPair> run_of(std::span<const RunPair> runs, std::int64_t seq) {
 }  // namespace
 
 ZipperQuery::ZipperQuery(Warehouse& warehouse, const std::string& table, std::span<const Match> matches)
-    : reader_(warehouse.read(find_zipper(warehouse, table))),
+    : table_(warehouse.read(find_zipper(warehouse, table))),
       zone_(warehouse.binding().value().zone),
       matches_(typed_values(state().layout, matches, zone_)) {}
 
@@ -43,13 +43,13 @@ WallTime ZipperQuery::resolve(const TypedTime& time, Coverage coverage) const {
     const WallTime since = state().zipper_since.value();
     const std::optional<WallTime> horizon = state().layout.horizon;
     if (horizon > std::max(resolved, since) && coverage != Coverage::Partial) {
-        throw Error(Fault::Usage, msg::time_before_horizon(state().layout.table, format_time(*horizon),
-                                                           format_time(whole_seconds(resolved))));
+        throw Error(Fault::Usage,
+                    msg::time_before_horizon(state().layout.table, format_time(*horizon), to_the_second(resolved)));
     }
     if (resolved >= since || coverage == Coverage::Partial) return resolved;
     throw Error(Fault::Usage, msg::time_before_first_run(state().layout.table,
                                                          format_time(std::chrono::ceil<std::chrono::seconds>(since)),
-                                                         format_time(whole_seconds(resolved))));
+                                                         to_the_second(resolved)));
 }
 
 void ZipperQuery::choose_key(std::vector<std::string> values) {
@@ -69,7 +69,7 @@ bool ZipperQuery::is_match(const Version* version) const {
 }
 
 void ZipperQuery::show(WallTime time, const std::function<void(const Version&)>& sink) {
-    reader_->history().scan_versions({{time}, without_nulls(matches_)}, [&](Version&& version) {
+    table_->history().scan_versions({{time}, without_nulls(matches_)}, [&](Version&& version) {
         if (is_match(&version)) sink(version);
     });
 }
@@ -78,7 +78,7 @@ void ZipperQuery::for_each_key(std::vector<WallTime> times, const std::function<
     const std::vector<ColumnId> key = state().layout.identifying_columns();
     VersionFilter filter{std::move(times), without_nulls(matches_)};
     std::erase_if(filter.equal, [&](const ColumnValue& match) { return std::ranges::count(key, match.column) == 0; });
-    scan_versions_by_key(*reader_, filter, sink);
+    scan_versions_by_key(*table_, filter, sink);
 }
 
 void ZipperQuery::diff(WallTime from, WallTime to, const std::function<void(const RowDifference&)>& sink) {
@@ -90,7 +90,7 @@ void ZipperQuery::diff(WallTime from, WallTime to, const std::function<void(cons
 }
 
 void ZipperQuery::log(const std::function<void(const StoryEntry&)>& sink) {
-    const std::vector<RunPair> runs = reader_->history().changing_runs();
+    const std::vector<RunPair> runs = table_->history().changing_runs();
     for_each_key({}, [&](std::span<const Version> versions) {
         for (StoryEntry& entry : story_of(state().layout, versions)) {
             if (!is_match(entry.difference.before) && !is_match(entry.difference.after)) continue;

@@ -15,7 +15,7 @@ class ZipperQuery {
 public:
     ZipperQuery(Warehouse& warehouse, const std::string& table, std::span<const Match> matches);
 
-    [[nodiscard]] const TableState& state() const { return *reader_->state(); }
+    [[nodiscard]] const TableState& state() const { return *table_->state(); }
     [[nodiscard]] const Zone& zone() const { return zone_; }
     /// A bare date means the end of that day. It throws if the zipper cannot answer for that time.
     [[nodiscard]] WallTime resolve(const TypedTime& time, Coverage coverage) const;
@@ -32,7 +32,7 @@ private:
     /// values may differ between its versions.
     void for_each_key(std::vector<WallTime> times, const std::function<void(std::span<const Version>)>& sink);
 
-    std::unique_ptr<TableSnapshot> reader_;
+    std::unique_ptr<TableSnapshot> table_;
     Zone zone_;
     std::vector<ColumnValue> matches_;
 };

@@ -82,7 +82,7 @@ void enter_finding(AlertLedger& ledger, const AlertFinding& finding, const std::
     record.seen_at = now;
 }
 
-/// Only the end of a flapping alert is held back, so the chat never shows as well what is not.
+/// Only the end of a flapping alert is held back, so that no channel shows a problem as resolved while it lasts.
 std::optional<NoticeKind> due_notice(const AlertRecord& record, Instant now) {
     if (record.claimed_at && abs(now - *record.claimed_at) < longest_claim) return std::nullopt;
     if (record.cleared_at) {

@@ -120,7 +120,8 @@ Schema with_policy(Schema schema, const TableSpec& spec) {
                         msg::filter_column_missing(condition.column).with_advice(msg::correct_filter(spec.name)));
         }
     }
-    // A page ends at the key of its last row, which has to be the source's own, and is known by its count to be full.
+    // Paging resumes from the last row's key, which a mask would alter. It tells the last page by its row count, which
+    // a filter would lower.
     const auto is_masked = [&](const std::string& name) {
         return schema.find(name) != nullptr && !schema.find(name)->masks.empty();
     };

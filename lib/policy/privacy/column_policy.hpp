@@ -15,10 +15,10 @@ bool has_hash(const ColumnMasks& masks);
 /// Says when the change of a column opens a version.
 enum class Versioning {
     Always,
-    Alone,  ///< a stamp does, unless it has only moved along with an unversioned column
+    Alone,  ///< a cursor or watched column opens one, unless an unversioned column changed with it
     Never,
 };
-/// Answers for each live column.
+/// Returns one for each of Layout::live_columns().
 std::vector<Versioning> versioning_of(const TableSpec& spec, const Layout& layout);
 
 /// Returns the schema with its masks and its filter. It throws if the filter cannot be applied.

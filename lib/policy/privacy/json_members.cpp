@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "model/text.hpp"
 #include "policy/masking.hpp"
 
 namespace gmsync {
@@ -13,10 +14,6 @@ constexpr std::string_view json_blanks = " \t\r\n";
 bool begins_container(std::string_view text) {
     const std::size_t start = text.find_first_not_of(json_blanks);
     return start != std::string_view::npos && (text[start] == '{' || text[start] == '[');
-}
-
-std::string as_json_string(std::string_view text) {
-    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 /// Each of its steps returns false if the text is not JSON.
@@ -112,7 +109,7 @@ private:
 
     bool replace(std::size_t start, const std::optional<std::string>& text) {
         if (!text) return true;
-        out_.append(text_.substr(copied_, start - copied_)).append(as_json_string(*text));
+        out_.append(text_.substr(copied_, start - copied_)).append(json_quote(*text));
         copied_ = at_;
         return true;
     }

@@ -12,7 +12,7 @@ namespace gmsync {
 /// it.
 class RowPolicy {
 public:
-    /// `schema` is a result of with_policy(). Each wanted column is masked as it says itself.
+    /// `schema` is a result of with_policy(). Each wanted column is masked by its own `masks`.
     RowPolicy(const Schema& schema, std::span<const SourceColumn* const> wanted, const MaskKey& key, const Zone& zone);
 
     [[nodiscard]] bool changes_nothing() const;

@@ -9,12 +9,6 @@
 namespace gmsync {
 namespace {
 
-bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-bool is_letter(char c) {
-    return lower_ascii(c) >= 'a' && lower_ascii(c) <= 'z';
-}
 bool is_all_digits(std::string_view text) {
     return std::ranges::all_of(text, is_digit);
 }
@@ -78,8 +72,7 @@ std::optional<SensitiveValue> find_credentials(std::string_view value) {
     for (const std::string_view scheme : {"$2a$", "$2b$", "$2y$", "$argon2", "$6$", "pbkdf2"}) {
         if (value.starts_with(scheme) && value.size() >= 40) return SensitiveValue{Sensitivity::Password, true};
     }
-    std::string text(value);
-    std::ranges::transform(text, text.begin(), lower_ascii);
+    const std::string text = in_lower_ascii(std::string(value));
     const auto has_value_of = [&](std::string_view key) {
         const std::size_t at = text.find(key);
         return at != std::string::npos && text.find_first_not_of("*&; ", at + key.size()) == at + key.size();

@@ -28,8 +28,7 @@ StoredPolicy::StoredPolicy(const TableSpec& spec, const TableState& state, const
         if (masked.masks.empty()) continue;
         if (column.state == ColumnState::Live && column.masks != masked.masks) {
             // A live row has to become what a sync would make of it, which a value that is masked already cannot tell.
-            const bool is_lossy_key =
-                std::ranges::count(layout_.key, id) > 0 && masked.masks != ColumnMasks{{"", Mask::Hash}};
+            const bool is_lossy_key = std::ranges::count(layout_.key, id) > 0 && !is_hashed_whole(masked.masks);
             const bool is_synced = spec.enabled && !state.topic.table_dropped;
             if (is_lossy_key || has_role(layout_, spec, id) || (is_synced && !column.masks.empty()))
                 throw sync_first(column, spec);

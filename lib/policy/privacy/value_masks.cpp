@@ -18,19 +18,16 @@ bool has_form_of_hash(std::string_view value) {
 }
 
 bool is_domain(std::string_view text) {
-    const auto fits = [](char c) {
-        return (lower_ascii(c) >= 'a' && lower_ascii(c) <= 'z') || (c >= '0' && c <= '9') || c == '.' || c == '-';
-    };
+    const auto fits = [](char c) { return is_letter(c) || is_digit(c) || c == '.' || c == '-'; };
     const std::size_t dot = text.rfind('.');
     return dot != std::string_view::npos && text.size() - dot > 2 && lower_ascii(text.back()) >= 'a' &&
            std::ranges::all_of(text, fits);
 }
 
-/// A hint of a hint is that hint, so it does no harm to mask a value twice.
+/// Applies the partial mask. Masking its result again changes nothing, so a stored value may pass through twice.
 std::string hint_of(std::string_view value) {
     if (value.empty() || value == Masker::mask_text) return std::string(value);
     if (!is_utf8(value)) return std::string(Masker::mask_text);
-    const auto begins_character = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; };
     const auto first = [&](int count) {
         const auto* end =
             std::ranges::find_if(value, [&](char byte) { return begins_character(byte) && count-- == 0; });

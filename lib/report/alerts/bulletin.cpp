@@ -8,6 +8,7 @@
 #include "messages/wording.hpp"
 #include "model/text.hpp"
 #include "report/alerts/notice_words.hpp"
+#include "report/format/common_fields.hpp"
 #include "report/format/json.hpp"
 #include "report/format/terminal_text.hpp"
 

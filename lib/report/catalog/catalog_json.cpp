@@ -4,10 +4,6 @@
 namespace gmsync {
 namespace {
 
-Json text_or_null(const std::string& text) {
-    return text.empty() ? Json() : Json(text);
-}
-
 Json catalog_column_json(const CatalogColumn& column) {
     return Json::object({{"name", column.name},
                          {"type", column.type},

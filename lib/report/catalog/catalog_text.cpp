@@ -14,14 +14,6 @@ std::string brief_value(const std::string& value) {
     return value.empty() ? tr("none") : shortened(printable(value), widest_value);
 }
 
-std::string size_words(std::int64_t bytes) {
-    constexpr std::array units{"B", "kB", "MB", "GB", "TB", "PB", "EB"};
-    auto size = static_cast<double>(bytes);
-    std::size_t unit = 0;
-    for (; size >= 999.5; ++unit) size /= 1000;
-    return fmt::format("{:.3g} {}", size, units.at(unit));
-}
-
 std::string key_words(const std::string& key) {
     if (key == "primary") return tr("primary key");
     if (key == "partition") return tr("partition key");

@@ -7,12 +7,16 @@
 
 namespace gmsync {
 
-std::string to_the_second(WallTime time) {
-    return format_time(whole_seconds(time));
+std::string size_words(std::int64_t bytes) {
+    if (bytes < 1000) return fmt::format("{} B", bytes);
+    auto size = static_cast<double>(bytes) / 1024;
+    std::size_t unit = 0;
+    for (; size >= 1000; ++unit) size /= 1024;
+    return fmt::format("{:.{}f} {}iB", size, size < 10 ? 1 : 0, "KMGTPE"[unit]);
 }
 
-std::string to_the_second(Instant time, const Zone& zone) {
-    return to_the_second(zone.wall(time));
+std::optional<std::string> time_text(const std::optional<WallTime>& time) {
+    return time ? std::optional(to_the_second(*time)) : std::nullopt;
 }
 
 std::int64_t in_seconds(Duration duration) {
@@ -32,6 +36,10 @@ std::string spoken_description(const std::string& description) {
 
 Json seconds_json(double seconds) {
     return std::round(seconds * 1000) / 1000;
+}
+
+Json text_or_null(const std::string& text) {
+    return text.empty() ? Json() : Json(text);
 }
 
 Json error_json(const std::optional<Error>& error) {

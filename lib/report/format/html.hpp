@@ -2,7 +2,7 @@
 
 #include "report/format/grid.hpp"
 
-// These make the pages that are forwarded to customers. A page loads nothing and has no script.
+// These make the pages that are forwarded to customers, which load nothing.
 namespace gmsync::html {
 
 std::string escaped(std::string_view text);

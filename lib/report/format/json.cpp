@@ -2,12 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include "model/text.hpp"
+
 namespace gmsync {
 
 Json::Json(double number) : text_(nlohmann::json(number).dump()) {}
 
-Json::Json(std::string_view text)
-    : text_(nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)) {}
+Json::Json(std::string_view text) : text_(json_quote(text)) {}
 
 Json Json::object(const Members& members) {
     Json object;

@@ -10,10 +10,6 @@
 
 namespace gmsync {
 
-std::optional<std::string> time_text(const std::optional<WallTime>& time) {
-    return time ? std::optional(to_the_second(*time)) : std::nullopt;
-}
-
 CsvCell time_cell(const std::optional<WallTime>& time) {
     return time ? CsvCell(to_the_second(*time), CsvCell::Kind::Time) : CsvCell();
 }

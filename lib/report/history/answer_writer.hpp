@@ -73,7 +73,6 @@ std::unique_ptr<AnswerWriter> rows_writer(AnswerOutput output, const ArchivedTab
 std::unique_ptr<AnswerWriter> changes_writer(AnswerOutput output);
 std::unique_ptr<AnswerWriter> trace_writer(AnswerOutput output);
 
-std::optional<std::string> time_text(const std::optional<WallTime>& time);
 CsvCell time_cell(const std::optional<WallTime>& time);
 
 }  // namespace gmsync

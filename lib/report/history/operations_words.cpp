@@ -23,10 +23,6 @@ std::string name_of_group(const GroupFigures& group) {
     return group.label.empty() ? group.value : group.label;
 }
 
-std::string minute_of(WallTime time) {
-    return to_the_second(time).substr(0, std::string_view("2026-03-01 08:00").size());
-}
-
 std::string failures_sentence(const TableFigures& table) {
     const RunCount& total = table.period.total;
     if (!table.counts_failures) return tr("{}: {}.", title_of(*table.table), count_of(total.rows, "record"));
@@ -92,7 +88,7 @@ std::string period_name(const TimeSpan& period) {
 
 std::string period_line(const Operations& report) {
     return tr("{} ({}), from the archive as of {}", period_name(report.period), report.zone.name(),
-              minute_of(report.last_run));
+              to_the_minute(report.last_run));
 }
 
 std::vector<std::string> opening_sentences(const Operations& report) {
@@ -174,12 +170,7 @@ Grid summary_grid(const Operations& report) {
                              had_rate ? percentage(table.previous->total.failure_rate()) : "",
                              table.run ? run_time(table.run->median) : "", table.run ? run_time(table.run->p95) : ""});
     }
-    for (std::size_t column = grid.headings.size() - 1; column > 1; --column) {
-        if (std::ranges::any_of(grid.rows, [&](const auto& row) { return !row[column].empty(); })) continue;
-        grid.headings.erase(grid.headings.begin() + static_cast<std::ptrdiff_t>(column));
-        for (auto& row : grid.rows) row.erase(row.begin() + static_cast<std::ptrdiff_t>(column));
-    }
-    return grid;
+    return grid.without_empty_columns();
 }
 
 Grid failing_grid(const TableFigures& table) {
@@ -224,7 +215,7 @@ Grid latest_changes_grid(const ChangeFigures& changes, const Zone& zone) {
     Grid grid{{{tr("what")}, {tr("time")}, {tr("change")}, {tr("in")}, {tr("by")}, {tr("details")}}};
     for (const HistoryRecord& change : changes.latest) {
         const RecordWords said(change, zone);
-        grid.rows.push_back({shortened(printable(said.subject()), 120), minute_of(change.time.value()),
+        grid.rows.push_back({shortened(printable(said.subject()), 120), to_the_minute(change.time.value()),
                              label_of(change.op), title_of(*change.table), said.actor(),
                              shortened(printable(said.changes()), 120)});
     }

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "messages/wording.hpp"
+#include "report/format/common_fields.hpp"
 #include "report/format/csv.hpp"
 #include "report/format/json.hpp"
 #include "report/retention/retention_narrator.hpp"
@@ -20,10 +21,6 @@ struct Field {
     std::string name;
     std::variant<Text, Count, Days> value;
 };
-
-Text time_text(std::optional<WallTime> time) {
-    return time ? Text(to_the_second(*time)) : std::nullopt;
-}
 
 Days in_days(std::optional<Duration> duration) {
     if (!duration) return std::nullopt;

@@ -57,8 +57,8 @@ LakeSettings settings_in(const json& document) {
 
 }  // namespace
 
-std::map<std::string, bool> Manifest::folders(const Dataset& dataset) const {
-    std::map<std::string, bool> have_rows;
+PartitionFolders Manifest::folders(const Dataset& dataset) const {
+    PartitionFolders have_rows;
     for (const auto& [path, entry] : files) have_rows[folder_of(dataset, entry.partition)] |= entry.rows > 0;
     have_rows.erase("");
     return have_rows;
@@ -70,10 +70,10 @@ std::string folder_of(const Dataset& dataset, const ExportPartition& partition) 
                        partition.day ? format_date(*partition.day) : "__HIVE_DEFAULT_PARTITION__");
 }
 
-std::string file_of(const Dataset& dataset, const ExportPartition& partition, const std::string& mark) {
+std::string file_of(const Dataset& dataset, const ExportPartition& partition, const std::string& suffix) {
     return fmt::format("{}{}part-{:05}{}{}.parquet", folder_of(dataset, partition),
                        dataset.partition_columns > 0 ? "/" : "", partition.first_id / ExportPartition::ids,
-                       mark.empty() ? "" : "-", mark);
+                       suffix.empty() ? "" : "-", suffix);
 }
 
 std::optional<Manifest> read_manifest(Store& store, const std::string& dataset) {
@@ -88,7 +88,7 @@ std::vector<std::string> datasets_in(Store& store) {
     return names;
 }
 
-std::string new_mark() {
+std::string random_hex() {
     return fmt::format("{:08x}", std::random_device()());
 }
 

@@ -5,6 +5,9 @@
 
 namespace gmsync::parquet {
 
+/// Tells of each partition's folder whether it has any rows.
+using PartitionFolders = std::map<std::string, bool>;
+
 /// A manifest records what the lake holds of one dataset, so that the next export writes only what changed.
 struct Manifest {
     struct Entry {
@@ -16,8 +19,7 @@ struct Manifest {
     std::string columns;                 ///< are spelled as an external table has to declare them
     std::map<std::string, Entry> files;  ///< are keyed by their paths in the dataset's folder
 
-    /// Tells of each partition's folder whether it has any rows.
-    [[nodiscard]] std::map<std::string, bool> folders(const Dataset& dataset) const;
+    [[nodiscard]] PartitionFolders folders(const Dataset& dataset) const;
 };
 
 /// A lake remembers these, for all its datasets.
@@ -33,11 +35,11 @@ struct LakeSettings {
 
 /// Returns the partition's folder, such as `dp=EXPIRED/dt=2026-03-01`, which is also its name in a metastore.
 std::string folder_of(const Dataset& dataset, const ExportPartition& partition);
-/// Returns its file's path in the dataset's folder, such as `dt=2026-03-01/part-00000-MARK.parquet`.
-std::string file_of(const Dataset& dataset, const ExportPartition& partition, const std::string& mark);
+/// Returns its file's path in the dataset's folder, such as `dt=2026-03-01/part-00000-SUFFIX.parquet`.
+std::string file_of(const Dataset& dataset, const ExportPartition& partition, const std::string& suffix);
 
 /// Gives eight random hex digits.
-std::string new_mark();
+std::string random_hex();
 std::vector<std::string> datasets_in(Store& store);
 
 // Those that read return nothing if there is no such file.

@@ -2,7 +2,7 @@
 
 #include "db/hive/thrift_client.hpp"
 #include "messages/sinks.hpp"
-#include "model/stretches.hpp"
+#include "model/batches.hpp"
 #include "model/text.hpp"
 #include "sinks/parquet/ddl.hpp"
 
@@ -166,7 +166,7 @@ void Metastore::declare(const Dataset& dataset, const PartitionFolders& folders)
     for (const auto& [folder, has_rows] : folders) {
         if (has_rows && !known.contains(folder)) missing.push_back(folder);
     }
-    in_stretches<std::string>(missing, partitions_in_call, [&](auto some) { add_partitions(dataset, some); });
+    in_batches<std::string>(missing, partitions_in_call, [&](auto some) { add_partitions(dataset, some); });
 }
 
 }  // namespace gmsync::parquet

@@ -5,15 +5,13 @@
 
 #include "model/dataset.hpp"
 #include "model/service_address.hpp"
+#include "sinks/parquet/manifest.hpp"
 
 namespace gmsync::hive {
 class ThriftClient;
 }
 
 namespace gmsync::parquet {
-
-/// Tells of each partition's folder whether it has any rows.
-using PartitionFolders = std::map<std::string, bool>;
 
 /// Keeps a lake's external tables in one database of a Hive Metastore. It changes only those that it has made for this
 /// lake, and never has the metastore delete a file.

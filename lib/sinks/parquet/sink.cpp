@@ -1,5 +1,7 @@
 #include "sinks/parquet/sink.hpp"
 
+#include <regex>
+
 #include "messages/sinks.hpp"
 #include "model/text.hpp"
 #include "sinks/parquet/update.hpp"
@@ -90,18 +92,19 @@ public:
 private:
     std::string location() { return settings().location.empty() ? store_->location() : settings().location; }
 
-    bool has_unmarked_files(const std::string& dataset) {
-        const auto is_unmarked = [](const std::string& file) { return file.rfind('-') == file.rfind("part-") + 4; };
-        return std::ranges::any_of(store_->files_in(dataset), is_unmarked);
+    bool has_files_of_first_release(const std::string& dataset) {
+        static const std::regex without_suffix(R"(.*part-\d+\.parquet)");
+        return std::ranges::any_of(store_->files_in(dataset),
+                                   [](const std::string& file) { return std::regex_match(file, without_suffix); });
     }
 
     const LakeSettings& settings() {
         if (settings_) return *settings_;
         LakeSettings found = with_file_errors([&] {
             if (const std::optional<LakeSettings> stored = read_settings(*store_)) return *stored;
-            const auto is_old = [&](const std::string& dataset) { return has_unmarked_files(dataset); };
+            const auto is_old = [&](const std::string& dataset) { return has_files_of_first_release(dataset); };
             return LakeSettings{.is_of_first_release = std::ranges::any_of(datasets_in(*store_), is_old),
-                                .id = new_mark()};
+                                .id = random_hex()};
         });
         found.types = endpoint_.types.value_or(found.types);
         found.location = endpoint_.location.value_or(found.location);

@@ -16,7 +16,7 @@ inline const std::string own_folder = "_gmsync";
 /// A bucket may still have versions of a dataset's files that an earlier export was not allowed to delete.
 enum class OldVersions { Left, Swept };
 
-/// Holds one dataset's new files where no reader sees them. What was not moved in goes with it or, after a kill, with
+/// Holds one dataset's new files where no reader sees them. Files that were not moved in are deleted, at the latest by
 /// the dataset's next Staging.
 class Staging {
 public:

@@ -29,7 +29,7 @@ public:
           present_(lake.store.files_in(dataset_.name)),
           next_{feed.position(), declared_columns(dataset_)},
           // Engines cache a file by its name, so no two contents may share one.
-          mark_(lake.settings.is_of_first_release ? "" : new_mark()) {}
+          suffix_(lake.settings.is_of_first_release ? "" : random_hex()) {}
 
     Delivery run(std::optional<std::int64_t> after_seq) {
         if (!old_ && !present_.empty()) {
@@ -44,7 +44,7 @@ public:
         std::erase_if(next_.files, [&](const auto& file) { return partitions.contains(file.second.partition); });
         std::vector<std::string> paths;
         for (const ExportPartition& partition : partitions)
-            paths.push_back(path_of(file_of(dataset_, partition, mark_)));
+            paths.push_back(path_of(file_of(dataset_, partition, suffix_)));
         const std::unique_ptr<Staging> staging = lake_.store.stage(dataset_.name, paths);
         for (const ExportPartition& partition : partitions) delivery.written += stage(*staging, partition);
 
@@ -92,7 +92,7 @@ private:
     Replacement& replacement_of(const ExportPartition& partition) { return replacements_[place_in_flow(partition)]; }
 
     std::int64_t stage(Staging& staging, const ExportPartition& partition) {
-        const std::string file = file_of(dataset_, partition, mark_);
+        const std::string file = file_of(dataset_, partition, suffix_);
         std::int64_t rows = 0;
         staging.add(path_of(file), [&](const std::filesystem::path& local) {
             rows = lake_.writer.write(local, dataset_.stored_columns(), *feed_.read({partition}));
@@ -113,7 +113,7 @@ private:
             if (!is_replaced && next_.files.contains(file)) continue;
             // An emptied partition stays listed, so that `--ddl` can drop it.
             if (!is_replaced)
-                next_.files.try_emplace(file_of(dataset_, entry.partition, mark_), Manifest::Entry{entry.partition});
+                next_.files.try_emplace(file_of(dataset_, entry.partition, suffix_), Manifest::Entry{entry.partition});
             interim.files.emplace(file, entry);
             if (entry.rows == 0) continue;
             // A file that is gone may have left its folder behind.
@@ -140,7 +140,7 @@ private:
     std::set<std::string> present_;
     std::vector<std::string> strays_;
     Manifest next_;
-    std::string mark_;
+    std::string suffix_;
     std::map<std::tuple<bool, ExportPartition>, Replacement> replacements_;
 };
 

@@ -188,12 +188,10 @@ ReplicationState ReplicationProbe::read(std::span<const Result> results, Instant
 }
 
 std::optional<std::string> ReplicationProbe::lag_grant() {
-    const std::string account = connection_.query("SELECT CURRENT_USER()").at(0).at(0).at(0);
-    const std::size_t at = account.rfind('@');
     const ServerVersion version(version_);
-    return fmt::format("GRANT {} ON *.* TO {}@{};",
+    return fmt::format("GRANT {} ON *.* TO {};",
                        version.is_mariadb && version.is_at_least({10, 5, 9}) ? "SLAVE MONITOR" : "REPLICATION CLIENT",
-                       quote_text(account.substr(0, at)), quote_text(account.substr(at + 1)));
+                       current_account(connection_));
 }
 
 PositionOrder ReplicationProbe::compare(const ReplicationState& now, const std::string& earlier) {

@@ -99,7 +99,7 @@ void Dialect::turn_to(const std::string& schema) {
         throw Error(Fault::Usage, msg::connection_string_names_no_database(connection_.address()));
 }
 
-std::optional<SurveyQueries> Dialect::survey(std::span<const std::string> /*tables*/) const {
+std::optional<DescriptionQueries> Dialect::survey(std::span<const std::string> /*tables*/) const {
     return std::nullopt;
 }
 
@@ -136,7 +136,7 @@ std::string Dialect::key_literal(const SourceColumn& column, const std::string& 
 std::string Dialect::time_literal(ValueKind kind, WallTime time) const {
     if (kind == ValueKind::Date) return fmt::format("{{d '{}'}}", format_date(time));
     // SQL Server refuses more digits than its column has.
-    return fmt::format("{{ts '{}'}}", format_time(whole_seconds(time)));
+    return fmt::format("{{ts '{}'}}", to_the_second(time));
 }
 
 Term Dialect::term(const SourceColumn& column, const std::string& expression) const {

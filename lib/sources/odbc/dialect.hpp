@@ -31,7 +31,7 @@ struct FactQueries {
 };
 
 /// These describe many tables at once, without ODBC's catalog functions. Each row begins with its table's name.
-struct SurveyQueries {
+struct DescriptionQueries {
     std::string tables;         ///< comment, rows, bytes
     std::string columns;        ///< in their order: as in FactQueries, and then YES if it takes NULL
     std::string index_columns;  ///< the index's name or PRIMARY, 0 if it is unique, the column's place from 1, its name
@@ -67,7 +67,7 @@ public:
     virtual std::vector<std::string> schemas();
     /// Makes one of those the scope, for describing its tables.
     virtual void turn_to(const std::string& schema);
-    [[nodiscard]] virtual std::optional<SurveyQueries> survey(std::span<const std::string> tables) const;
+    [[nodiscard]] virtual std::optional<DescriptionQueries> survey(std::span<const std::string> tables) const;
     /// Leaves out the tables of which the product may hide some columns from this account.
     virtual std::vector<std::string> seen_whole(std::span<const std::string> tables);
     /// Tells whether a table that is not listed certainly does not exist.

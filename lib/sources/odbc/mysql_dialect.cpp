@@ -92,11 +92,11 @@ public:
 
     void turn_to(const std::string& schema) override { scope_ = {.catalog = schema}; }
 
-    [[nodiscard]] std::optional<SurveyQueries> survey(std::span<const std::string> tables) const override {
+    [[nodiscard]] std::optional<DescriptionQueries> survey(std::span<const std::string> tables) const override {
         const mysql::Selection selection{tables, scope_.catalog};
-        return SurveyQueries{mysql::tables_query(selection), mysql::columns_query(selection),
-                             mysql::index_columns_query(selection),
-                             mysql::partitions_query(selection, mysql::PartitionStyle::WithSubpartitions)};
+        return DescriptionQueries{mysql::tables_query(selection), mysql::columns_query(selection),
+                                  mysql::index_columns_query(selection),
+                                  mysql::partitions_query(selection, mysql::PartitionStyle::WithSubpartitions)};
     }
 
     std::vector<std::string> seen_whole(std::span<const std::string> tables) override {

@@ -80,9 +80,9 @@ public:
         return names;
     }
 
-    [[nodiscard]] std::optional<SurveyQueries> survey(std::span<const std::string> tables) const override {
+    [[nodiscard]] std::optional<DescriptionQueries> survey(std::span<const std::string> tables) const override {
         const FactQueries known = facts(tables).value();
-        return SurveyQueries{
+        return DescriptionQueries{
             known.tables, known.columns,
             about(tables,
                   "CASE WHEN indisprimary THEN 'PRIMARY' ELSE i.relname END, "

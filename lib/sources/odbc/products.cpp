@@ -112,14 +112,15 @@ public:
         return names;
     }
 
-    [[nodiscard]] std::optional<SurveyQueries> survey(std::span<const std::string> tables) const override {
+    [[nodiscard]] std::optional<DescriptionQueries> survey(std::span<const std::string> tables) const override {
         const auto where = [&](std::string_view owner) {
             return fmt::format(" WHERE t.{} = {} AND t.TABLE_NAME IN ({})", owner, text_literal(scope_.schema),
                                text_list(tables));
         };
-        return SurveyQueries{oracle_tables + where("OWNER"), oracle_columns + where("OWNER") + " ORDER BY t.COLUMN_ID",
-                             oracle_index_columns + where("TABLE_OWNER"),
-                             oracle_partitions + where("TABLE_OWNER") + " ORDER BY t.PARTITION_POSITION"};
+        return DescriptionQueries{oracle_tables + where("OWNER"),
+                                  oracle_columns + where("OWNER") + " ORDER BY t.COLUMN_ID",
+                                  oracle_index_columns + where("TABLE_OWNER"),
+                                  oracle_partitions + where("TABLE_OWNER") + " ORDER BY t.PARTITION_POSITION"};
     }
 
 private:

@@ -84,8 +84,7 @@ PublishedFamilies read_published_families(Session& session, std::span<const std:
                              fmt::format(family_query, name));
     PublishedFamilies found;
     for (const TextRow& row : answers.at(0)) {
-        found.options = {.exists = true,
-                         .has_all_tables = is_true(row[0]),
+        found.options = {.has_all_tables = is_true(row[0]),
                          .has_inserts_and_truncates = is_true(row[1]),
                          .has_updates = is_true(row[2]),
                          .has_deletes = is_true(row[3]),

@@ -11,7 +11,6 @@ inline constexpr std::string_view publication_name = "gmsync";
 
 /// The defaults are those of the publication that gmsync would have created.
 struct PublicationOptions {
-    bool exists = false;
     bool has_all_tables = false;
     bool has_inserts_and_truncates = true;
     bool has_updates = true;

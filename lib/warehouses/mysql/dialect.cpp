@@ -33,7 +33,7 @@ public:
         // A table's name is also a file's, in which a Chinese character takes five bytes of the 255.
         return {.max_bytes = 147,
                 .max_characters = 64,
-                .is_picky = true,
+                .has_mysql_limits = true,
                 .reserved_columns = {"db_row_id", "db_trx_id", "db_roll_ptr", "fts_doc_id"},
                 .reserved_table_prefixes = {"#mysql50#"}};
     }

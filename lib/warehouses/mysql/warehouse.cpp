@@ -154,11 +154,6 @@ public:
         shadow_tables_.add_copy(table);
     }
     void rename_table(const std::string& from, const std::string& to) override { shadow_tables_.add_renamed(from, to); }
-    /// MySQL 5.7 has no RENAME COLUMN.
-    void rename_column(const std::string& table, const std::string& from, const std::string& /*to*/,
-                       const std::string& definition) override {
-        execute("ALTER TABLE " + dialect_->table(table) + " CHANGE " + quote_name(from) + " " + definition);
-    }
     void define(const std::vector<std::string>& statements) override { shadow_tables_.put_off(statements); }
     void add_indexes(const std::vector<std::string>& statements) override {
         if (mode_ == Mode::Written) return define(statements);

@@ -228,7 +228,8 @@ std::optional<std::string> versions_closed(const Database& database, const Layou
                                            CommitStamp stamp) {
     const auto staged = has_trait(ops, &OpTraits::closes_version);
     if (!staged || layout.zipper != ZipperState::On) return std::nullopt;
-    // An update's versions have followed it to its new key, and those that it superseded are among them.
+    // rekey_versions() has already moved an updated row's versions to its new key, including the one that was just
+    // closed.
     return fmt::format(
         "{} AS s CROSS JOIN {} AS t WHERE {} AND t._gm_key = CASE WHEN {} THEN s._gm_key ELSE s._gm_held END AND "
         "t._gm_row = s._gm_id AND t.start_time >= s._gm_since AND t.dp = 'EXPIRED' AND t._gm_seq = {}",

@@ -15,7 +15,8 @@ inline const std::string stage_name = "_gm_stage";
 std::vector<std::string> apply_staged(const Database& database, const Layout& layout, const std::set<Op>& ops,
                                       CommitStamp stamp);
 
-/// The two mark a history table's staged rows as gone, and give them back as `t`. The statement may be empty.
+/// The caller runs `statement`, unless it is empty, and then `query`. Together they mark the staged history rows as
+/// gone, and select them as `t`.
 struct GoneMarking {
     std::string statement;
     std::string query;

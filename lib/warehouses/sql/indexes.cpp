@@ -38,13 +38,13 @@ IndexDefinition hash_index(const Layout& layout, const Dialect& dialect) {
                   layout.key.empty() ? "(_gm_key, _gm_row)" : "(_gm_key, start_time)");
 }
 
-IndexDefinition retired_index(const Layout& layout, const Dialect& dialect) {
+IndexDefinition format_1_index(const Layout& layout, const Dialect& dialect) {
     return define(layout, dialect, Part::Versions, "zip_row", "(_gm_key, _gm_row)");
 }
 
-bool has_retired_index(const Layout& layout, const CatalogListing& catalog, const Dialect& dialect) {
+bool has_format_1_index(const Layout& layout, const CatalogListing& catalog, const Dialect& dialect) {
     const Relation* zipper = layout.zipper == ZipperState::None ? nullptr : catalog.find(layout.zip_name());
-    return zipper != nullptr && zipper->has_index(retired_index(layout, dialect).name);
+    return zipper != nullptr && zipper->has_index(format_1_index(layout, dialect).name);
 }
 
 std::vector<IndexDefinition> export_indexes(const Layout& layout, const Dialect& dialect) {

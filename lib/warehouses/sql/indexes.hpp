@@ -18,8 +18,8 @@ std::vector<IndexDefinition> indexes_of(const Layout& layout, const Dialect& dia
 /// This one of a zipper's indexes finds its versions by `_gm_key`.
 IndexDefinition hash_index(const Layout& layout, const Dialect& dialect);
 /// Release 1.0.0 made this index in place of hash_index(). While it is there, the views are that release's too.
-IndexDefinition retired_index(const Layout& layout, const Dialect& dialect);
-bool has_retired_index(const Layout& layout, const CatalogListing& catalog, const Dialect& dialect);
+IndexDefinition format_1_index(const Layout& layout, const Dialect& dialect);
+bool has_format_1_index(const Layout& layout, const CatalogListing& catalog, const Dialect& dialect);
 /// Spells the day of `t`'s `_gm_created` or `start_time` so that its index serves.
 std::string indexed_day(const std::string& column, const Dialect& dialect);
 /// Spells `t`'s `_gm_seq` so that its index serves.

@@ -86,7 +86,7 @@ Inventory take_inventory(Database database) {
                    !missing.empty() && !database.session.may_hide(layout.table, layout.name)) {
             inventory.missing_derived[layout.table] = std::move(missing);
         }
-        if (has_retired_index(layout, catalog, database.dialect)) inventory.outdated.insert(layout.table);
+        if (has_format_1_index(layout, catalog, database.dialect)) inventory.outdated.insert(layout.table);
     }
     add_unlisted_tables(database, catalog, inventory);
     return inventory;
@@ -97,7 +97,7 @@ std::vector<std::string> missing_derived_objects(const TableState& state, const 
     std::vector<std::string> names = view_names(state.layout);
     std::erase_if(names, [&](const std::string& view) { return catalog.find(view) != nullptr; });
     for (const IndexDefinition& index : missing_indexes(state, catalog, dialect)) names.push_back(index.name);
-    if (has_retired_index(state.layout, catalog, dialect)) std::erase(names, hash_index(state.layout, dialect).name);
+    if (has_format_1_index(state.layout, catalog, dialect)) std::erase(names, hash_index(state.layout, dialect).name);
     return names;
 }
 

@@ -130,8 +130,7 @@ void rename_columns(const Database& database, Part part, const Layout& old, cons
     for (const ColumnId id : renamed_columns(old, wanted)) {
         const Column& was = old.columns[id];
         const Column& column = wanted.columns[id];
-        database.session.rename_column(table, name_in(part, was), name_in(part, column),
-                                       definition(part, column, dialect));
+        database.session.rename_column(table, name_in(part, was), name_in(part, column));
         database.session.execute(
             fmt::format("UPDATE {} SET _gm_raw = {} WHERE _gm_raw IS NOT NULL", dialect.table(table),
                         dialect.json_union(dialect.json_without("_gm_raw", {&was.name, 1}),
@@ -174,15 +173,15 @@ bool is_archive_table(const Relation* found) {
 void create_table(const Database& database, const Layout& layout) {
     require_free_names(database, layout, {});
     Statements tables;
-    Statements trimmings;
+    Statements deferred_ddl;
     for (const Part part : parts_of(layout)) {
         database.session.will_create(table_name(part, layout));
         append(tables, create_part(part, layout, database.dialect));
-        append(trimmings, comments(part, nullptr, layout, database.dialect));
+        append(deferred_ddl, comments(part, nullptr, layout, database.dialect));
     }
     database.execute_all(std::move(tables));
-    append(trimmings, replace_views(layout, database.dialect));
-    database.session.define(trimmings);
+    append(deferred_ddl, replace_views(layout, database.dialect));
+    database.session.define(deferred_ddl);
 }
 
 Reshaped grow_table(const Database& database, const Layout& old, const Layout& wanted) {
@@ -212,18 +211,18 @@ Reshaped grow_table(const Database& database, const Layout& old, const Layout& w
     append(grants, widen_columns(database, old, grown));
     const auto old_indexes = indexes_of(old, dialect);
     const auto new_indexes = indexes_of(grown.layout, dialect);
-    Statements trimmings;
-    for (const auto& index : without(old_indexes, new_indexes)) trimmings.push_back(index.drop);
+    Statements deferred_ddl;
+    for (const auto& index : without(old_indexes, new_indexes)) deferred_ddl.push_back(index.drop);
     for (const auto& index : without(new_indexes, old_indexes)) {
-        (is_new(index.part) ? statements : trimmings).push_back(index.create);
+        (is_new(index.part) ? statements : deferred_ddl).push_back(index.create);
     }
     database.execute_all(std::move(statements));
     for (const Part part : parts_of(wanted)) {
-        append(trimmings, comments(part, is_new(part) ? nullptr : &old, grown.layout, dialect));
+        append(deferred_ddl, comments(part, is_new(part) ? nullptr : &old, grown.layout, dialect));
     }
-    if (grown.layout != old) append(trimmings, replace_views(grown.layout, dialect));
-    append(trimmings, grants);
-    database.session.define(trimmings);
+    if (grown.layout != old) append(deferred_ddl, replace_views(grown.layout, dialect));
+    append(deferred_ddl, grants);
+    database.session.define(deferred_ddl);
     return grown;
 }
 
@@ -239,14 +238,14 @@ void rebuild_table(const Database& database, const TableState& state) {
     const Layout& layout = state.layout;
     const CatalogListing catalog = database.session.list_catalog(CatalogScope::All);
     Statements statements;
-    Statements trimmings;
+    Statements deferred_ddl;
     for (const Part part : parts_of(layout)) {
         const std::string name = table_name(part, layout);
         const Relation* found = catalog.find(name);
         if (found == nullptr) {
             database.session.will_create(name);
             append(statements, create_part(part, layout, dialect));
-            append(trimmings, comments(part, nullptr, layout, dialect));
+            append(deferred_ddl, comments(part, nullptr, layout, dialect));
             continue;
         }
         if (!is_archive_table(found)) throw Error(Fault::Failed, msg::name_taken_in_warehouse(name));
@@ -256,10 +255,10 @@ void rebuild_table(const Database& database, const TableState& state) {
             statements.push_back(fmt::format("ALTER TABLE {} ADD COLUMN {}", dialect.table(name), column.definition));
     }
     const bool is_rebuilt = !statements.empty();
-    if (is_rebuilt) append(trimmings, replace_views(layout, dialect));
+    if (is_rebuilt) append(deferred_ddl, replace_views(layout, dialect));
     append(statements, recreate_indexes(missing_indexes(state, catalog, dialect), dialect));
     database.execute_all(std::move(statements));
-    database.session.define(trimmings);
+    database.session.define(deferred_ddl);
     if (!is_rebuilt) remake_views(database, layout, catalog);
 }
 
@@ -280,7 +279,7 @@ void rename_table(const Database& database, const Layout& old, const std::string
     std::vector<IndexDefinition> indexes = indexes_of(old, dialect);
     std::ranges::move(export_indexes(old, dialect), std::back_inserter(indexes));
     if (old.is_history()) indexes.push_back(live_index(old, dialect));
-    indexes.push_back(retired_index(old, dialect));
+    indexes.push_back(format_1_index(old, dialect));
     for (const IndexDefinition& index : indexes) {
         const Relation* found = catalog.find(table_name(index.part, old));
         if (found != nullptr && found->has_index(index.name)) statements.push_back(index.drop);

@@ -11,8 +11,7 @@ void SqlSession::rename_table(const std::string& from, const std::string& to) {
     execute("ALTER TABLE " + dialect().table(from) + " RENAME TO " + quote_name(to));
 }
 
-void SqlSession::rename_column(const std::string& table, const std::string& from, const std::string& to,
-                               const std::string& /*definition*/) {
+void SqlSession::rename_column(const std::string& table, const std::string& from, const std::string& to) {
     execute("ALTER TABLE " + dialect().table(table) + " RENAME COLUMN " + quote_name(from) + " TO " + quote_name(to));
 }
 

@@ -91,9 +91,7 @@ public:
     virtual void will_create(const std::string& /*table*/) {}
     virtual void will_alter(const std::string& /*table*/) {}
     virtual void rename_table(const std::string& from, const std::string& to);
-    /// `definition` gives the column's new name, and its type and comment as they are.
-    virtual void rename_column(const std::string& table, const std::string& from, const std::string& to,
-                               const std::string& definition);
+    void rename_column(const std::string& table, const std::string& from, const std::string& to);
     /// Runs DDL on views, comments and indexes, which may be put off until the commit.
     virtual void define(const std::vector<std::string>& statements);
     /// Creates indexes as early as it can, since later statements need them and they do no harm after a rollback.

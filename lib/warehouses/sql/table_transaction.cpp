@@ -168,7 +168,8 @@ public:
                           state.checkpoint.clock.now, state.seq});
         }
         if (commit.archive_log_entry) write_archive_log(database_, table_, *commit.archive_log_entry);
-        // A copy gets its other system rows after its states, so there is nothing yet for those to repeat.
+        // Only a copy has no transaction of its own. Its gaps and schemas are written after its states, so they cannot
+        // be read yet.
         if (transaction_) repeat_system_rows(state, commit.gap);
         if (was_unlisted_)
             database_.session.query(

@@ -150,9 +150,9 @@ public:
         if (!state) return {};
         const CatalogListing catalog = session_->list_catalog(CatalogScope::All);
         session_->add_indexes(recreate_indexes(missing_indexes(*state, catalog, dialect_), dialect_));
-        if (has_retired_index(state->layout, catalog, dialect_)) {
+        if (has_format_1_index(state->layout, catalog, dialect_)) {
             session_->define(replace_views(state->layout, dialect_));
-            session_->define({retired_index(state->layout, dialect_).drop});
+            session_->define({format_1_index(state->layout, dialect_).drop});
         } else {
             remake_views(bound, state->layout, catalog);
         }
@@ -283,7 +283,7 @@ private:
         return made;
     }
 
-    /// Notes which are missing, and returns whether there is any.
+    /// Notes which system tables are missing, and returns whether at least one exists.
     bool look_for_system_tables() {
         const CatalogListing catalog = session_->list_catalog(CatalogScope::SystemTables);
         missing_system_tables_ = missing_system_tables(catalog);

@@ -1,4 +1,4 @@
-#include "catalogs/sql/odbc_survey.hpp"
+#include "catalogs/sql/odbc_description.hpp"
 #include "catalogs/sql/products.hpp"
 #include "catalogs/sql/sql_checks.hpp"
 
@@ -115,13 +115,13 @@ TEST_CASE("Oracle's schemas and tables are read from its dictionary") {
     CHECK(dialect->schemas() == Strings{"app"});
 
     dialect->turn_to("app");
-    const CatalogTable card = odbc::survey_tables(connection, *dialect, Strings{"card"}).at(0);
+    const CatalogTable card = odbc::catalog_tables(connection, *dialect, Strings{"card"}).at(0);
     CHECK(card.comment == "Cards");
     CHECK(card.statistics.rows == 7);
     CHECK(card.is_partitioned);
     CHECK(columns_in_words(card) == Strings{"ID|number(10,0)|not null|primary|Key", "CODE|varchar2(8)|null||"});
     CHECK(card.properties.at("indexes") == "BY_CODE (CODE); PRIMARY KEY (ID)");
-    CHECK(odbc::survey_partitions(connection, *dialect, "card").at(0).definition == "MAXVALUE");
+    CHECK(odbc::catalog_partitions(connection, *dialect, "card").at(0).definition == "MAXVALUE");
 }
 
 }  // namespace

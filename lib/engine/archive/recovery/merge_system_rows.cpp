@@ -33,7 +33,7 @@ void put_back_events(RecoveryRun& run, std::span<Event> copied, bool overwrites)
     run.transaction->changes().put_events(events);
 }
 
-/// A version that nothing tells of gets today's columns, by which its events can be read, since ids are permanent.
+/// A schema version that both sides lack gets today's columns. Its events stay readable, as column ids never change.
 bool merge_schemas(RecoveryRun& run) {
     const TableState& state = run.state;
     const std::vector<SchemaVersion> stored = run.table.history().schemas();

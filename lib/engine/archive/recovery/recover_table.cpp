@@ -19,15 +19,11 @@ struct RecoveryWork {
     std::int64_t mended = 0;
 };
 
-std::string wall_text(Instant time, const Zone& zone) {
-    return format_time(whole_seconds(zone.wall(time)));
-}
-
 void require_same_table(const TableCopy& copy, TableSnapshot& table, const Zone& zone) {
     const auto ours = first_sync_of(table.state(), table.history().schemas());
     const auto theirs = first_sync_of(copy.state, copy.table.history().schemas());
     if (!ours || !theirs || ours == theirs) return;
-    throw Error(Fault::Failed, msg::table_begun_anew(wall_text(*theirs, zone), wall_text(*ours, zone))
+    throw Error(Fault::Failed, msg::table_begun_anew(to_the_second(*theirs, zone), to_the_second(*ours, zone))
                                    .with_advice(msg::forget_and_restore(copy.state.layout.table)));
 }
 
@@ -123,7 +119,7 @@ Instant start_of_loss(const RecoveryRun& run) {
 void note_lost_versions(RecoveryRun& run, Instant from) {
     std::vector<Pause>& pauses = run.state.zipper_pauses;
     const Pause lost{run.zone.wall(from) - Duration(1), run.state.checkpoint.business_time, true};
-    // The last pause is that of a zipper which is switched off now.
+    // This pause goes first, since the last entry has to remain the open pause of a zipper that is switched off.
     if (lost.start < lost.end) pauses.insert(pauses.begin(), lost);
 }
 
@@ -146,8 +142,8 @@ bool record_loss_of_reset(RecoveryRun& run, const RecoveryWork& work, const Tabl
             gap.end = other.start == gap.start ? std::max(gap.end, other.end) : gap.end;
         run.state.gaps = united_gaps({&gap, 1}, *run.state.gaps);
         run.transaction->editor().replace_gaps(*run.state.gaps);
-        run.result.warnings.push_back({WarningCode::Gap, msg::loss_recorded_as_gap(wall_text(gap.start, run.zone),
-                                                                                   wall_text(gap.end, run.zone))});
+        run.result.warnings.push_back({WarningCode::Gap, msg::loss_recorded_as_gap(to_the_second(gap.start, run.zone),
+                                                                                   to_the_second(gap.end, run.zone))});
     }
     return lost_rows || lost_versions || run.was_state_lost;
 }
@@ -223,7 +219,7 @@ void commit_recovery(RecoveryRun& run, const RecoveryWork& work) {
     run.transaction->commit({.state = state, .archive_log_entry = recovery.entry});
 }
 
-void take_steps(RecoveryRun& run, RecoveryWork work, const NameRules& rules) {
+void merge_and_commit(RecoveryRun& run, RecoveryWork work, const NameRules& rules) {
     ArchiveResult& result = run.result;
     if (run.replaces() && !run.was_state_lost) {
         run.state = state_of_copy(run.copy->state, run.state, rules, run.zone);
@@ -306,7 +302,7 @@ void recover_table(const ArchiveJob& job, const StateClues& clues, const Invento
             result.is_changed = true;
             return;
         }
-        take_steps(run, {.was_rebuilt = was_rebuilt}, rules);
+        merge_and_commit(run, {.was_rebuilt = was_rebuilt}, rules);
     });
 }
 

@@ -125,10 +125,10 @@ std::vector<ArchiveResult> restore_archive(const ArchiveJob& job, const StateClu
     if (const auto difference = why_another_archive(warehouse, inventory, *of_copy, origins)) {
         const auto begun =
             warehouse.binding().value().source == of_copy->source ? begun_after(inventory, copied) : std::nullopt;
-        throw Error(Fault::Usage,
-                    begun ? msg::warehouse_begun_after_copy(copy.address(), warehouse.address(),
-                                                            format_time(whole_seconds(of_copy->zone.wall(*begun))))
-                          : msg::copy_of_another_archive(copy.address(), *difference, warehouse.address()));
+        throw Error(Fault::Usage, begun
+                                      ? msg::warehouse_begun_after_copy(copy.address(), warehouse.address(),
+                                                                        to_the_second(of_copy->zone.wall(*begun)))
+                                      : msg::copy_of_another_archive(copy.address(), *difference, warehouse.address()));
     }
     inventory = with_system_objects(job, std::move(inventory));
     const std::vector<LoggedOperation> recoveries = warehouse.integrity().recoveries();

@@ -287,7 +287,7 @@ bool Server::is_mariadb_replica(const ServerSettings& settings) {
     } catch (const Error&) {
         if (!was_denied(connection_)) throw;
     }
-    throw IncompleteLog(msg::replica_perhaps_does_not_log(account()));
+    throw IncompleteLog(msg::replica_perhaps_does_not_log(current_account(connection_)));
 }
 
 Result Server::query_with_grant(const std::string& statement) {
@@ -300,13 +300,7 @@ Result Server::query_with_grant(const std::string& statement) {
 }
 
 Error Server::missing_grant() {
-    return {Fault::Usage, msg::binlog_grant_missing(account())};
-}
-
-std::string Server::account() {
-    const std::string account = connection_.query("SELECT CURRENT_USER()").at(0).at(0).at(0);
-    const std::size_t at = account.rfind('@');
-    return quote_text(account.substr(0, at)) + "@" + quote_text(account.substr(at + 1));
+    return {Fault::Usage, msg::binlog_grant_missing(current_account(connection_))};
 }
 
 }  // namespace gmsync::mysql::binlog

@@ -68,8 +68,6 @@ private:
     bool is_mariadb_replica(const ServerSettings& settings);
     Result query_with_grant(const std::string& statement);
     Error missing_grant();
-    /// Returns it as GRANT spells it.
-    std::string account();
 
     MysqlEndpoint endpoint_;
     SqlTrace trace_;

@@ -1,4 +1,4 @@
-#include "catalogs/sql/odbc_survey.hpp"
+#include "catalogs/sql/odbc_description.hpp"
 
 #include <fmt/core.h>
 
@@ -22,14 +22,14 @@ struct Findings {
     bool is_listed = false;
 };
 
-class Survey {
+class Describer {
 public:
-    Survey(Connection& connection, const Dialect& dialect, std::span<const std::string> tables)
+    Describer(Connection& connection, const Dialect& dialect, std::span<const std::string> tables)
         : connection_(connection), dialect_(dialect) {
         for (const std::string& table : tables) findings_[table].schema.table = table;
     }
 
-    void read(const SurveyQueries& queries) {
+    void read(const DescriptionQueries& queries) {
         each_row(connection_.query(queries.columns), 0, [](Findings& table, const CatalogRow& row) {
             table.schema.columns.push_back(
                 {.name = row.at(1), .declared = row.at(2), .comment = row.at(3), .nullable = row.at(8) == "YES"});
@@ -124,10 +124,10 @@ private:
 
 }  // namespace
 
-std::vector<CatalogTable> survey_tables(Connection& connection, const Dialect& dialect,
-                                        std::span<const std::string> tables) {
+std::vector<CatalogTable> catalog_tables(Connection& connection, const Dialect& dialect,
+                                         std::span<const std::string> tables) {
     if (tables.empty()) return {};
-    Survey survey(connection, dialect, tables);
+    Describer survey(connection, dialect, tables);
     if (const auto queries = dialect.survey(tables)) {
         survey.read(*queries);
     } else {
@@ -136,8 +136,8 @@ std::vector<CatalogTable> survey_tables(Connection& connection, const Dialect& d
     return survey.tables();
 }
 
-std::vector<CatalogPartition> survey_partitions(Connection& connection, const Dialect& dialect,
-                                                const std::string& table) {
+std::vector<CatalogPartition> catalog_partitions(Connection& connection, const Dialect& dialect,
+                                                 const std::string& table) {
     std::vector<CatalogPartition> partitions;
     const auto queries = dialect.survey({&table, 1});
     if (!queries) return partitions;

@@ -1,4 +1,4 @@
-#include "messages/catalog.hpp"
+#include "messages/translations.hpp"
 
 #include <cstring>
 #include <map>
