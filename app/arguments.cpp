@@ -8,7 +8,6 @@
 #include "model/text.hpp"
 
 namespace gmsync {
-namespace {
 
 std::vector<std::string> split_lists(const std::vector<std::string>& lists, std::string_view flag) {
     std::vector<std::string> items;
@@ -22,8 +21,6 @@ std::vector<std::string> split_lists(const std::vector<std::string>& lists, std:
     }
     return items;
 }
-
-}  // namespace
 
 std::vector<Option> SelectionFlags::options() {
     return archived_table_options() + std::vector<Option>{{"--all", "", "the source's undescribed tables too", &all}};

@@ -8,6 +8,9 @@
 // These turn the text of options into values. Each function throws Fault::Usage.
 namespace gmsync {
 
+/// Takes the values of a flag that may be repeated, or be given a comma list.
+std::vector<std::string> split_lists(const std::vector<std::string>& lists, std::string_view flag);
+
 struct SelectionFlags {
     std::vector<std::string> tables;
     std::vector<std::string> kinds;

@@ -120,12 +120,15 @@ const Command* hoist_commands(const Command& root, Words& words) {
 
 /// The parser would take the next flag for a value that was left out, and write a file called `--json`.
 void require_values(const Words& words, const Command& command, const Command& root) {
+    const auto is_flag = [](const std::string& word) {
+        return word.starts_with("--") || word == "-q" || word == "-v" || word == "-h";
+    };
     for (const Option& option : options_of(command, root)) {
         if (!option.takes_named_value()) continue;
         int times = 0;
         for (auto word = words.begin(); word < words.end(); ++word) {
             if (*word != option.flag && !word->starts_with(option.flag + "=")) continue;
-            if (*word == option.flag && (word + 1 == words.end() || word[1].starts_with("--") || word[1] == "-q"))
+            if (*word == option.flag && (word + 1 == words.end() || is_flag(word[1])))
                 throw Error(Fault::Usage, msg::flag_needs_value(option.flag, option.value_name));
             if (++times > 1 && !std::holds_alternative<Words*>(option.target))
                 throw Error(Fault::Usage, msg::flag_given_twice(option.flag));
@@ -145,6 +148,8 @@ Error unexpected(const std::string& word, const Command& command, const Command&
     // The word is not shown: it may be a password, or a value that is to be erased.
     if (!is_flag && command.subcommands.empty()) {
         const bool takes_word = std::ranges::any_of(command.options, &Option::is_positional);
+        if (!takes_word && std::ranges::count(command.options, "--table", &Option::flag) == 0)
+            return {Fault::Usage, msg::command_takes_no_word(command.name)};
         return {Fault::Usage,
                 (takes_word ? msg::command_takes_one_value : msg::command_takes_only_options)(command.name)};
     }

@@ -121,11 +121,15 @@ SqlTrace Context::trace(const char* database) const {
     return [this, database](std::string_view sql) { console_.trace(database, sql); };
 }
 
-void Context::present(ExitCode outcome, const std::function<std::string()>& text,
+void Context::note(const Message& message) const {
+    if (!flags_.quiet) console_.note(message);
+}
+
+void Context::present(ExitCode health, const std::function<std::string()>& text,
                       const std::function<std::string()>& json) const {
     if (flags_.json) {
         console_.print(json());
-    } else if (!flags_.quiet || outcome != ExitCode::Done) {
+    } else if (!flags_.quiet || health != ExitCode::Done) {
         console_.print(text());
     }
 }

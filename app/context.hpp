@@ -50,8 +50,11 @@ public:
     [[nodiscard]] Output output(bool csv) const;
     [[nodiscard]] ProgressSink progress() const;
 
-    /// Prints a command's result in the form that was asked for. `--quiet` leaves out the text when all is well.
-    void present(ExitCode outcome, const std::function<std::string()>& text,
+    /// Tells of something that is no problem, unless `--quiet` was given.
+    void note(const Message& message) const;
+    /// Prints a command's result in the form that was asked for. `--quiet` leaves out the text if `health` is Done,
+    /// which need not be the exit code.
+    void present(ExitCode health, const std::function<std::string()>& text,
                  const std::function<std::string()>& json) const;
 
     [[nodiscard]] SqlTrace trace(const char* database) const;

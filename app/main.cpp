@@ -6,7 +6,6 @@
 #include "app/registry.hpp"
 #include "config/settings/language_choice.hpp"
 #include "engine/common/table_guard.hpp"
-#include "messages/common.hpp"
 #include "messages/wording.hpp"
 
 namespace gmsync {
@@ -23,10 +22,10 @@ ExitCode run(int count, const char* const* arguments, Console& console) {
     return command->run(context);
 }
 
-ExitCode exit_code_of(const std::exception& failure) {
-    const auto* error = dynamic_cast<const Error*>(&failure);
-    if (error != nullptr && error->fault() == Fault::Usage) return ExitCode::Usage;
-    return error != nullptr && error->fault() == Fault::Locked ? ExitCode::Locked : ExitCode::Failed;
+int tell_failure(const Error& error, Console& console) {
+    console.error(error.message());
+    if (error.fault() == Fault::Usage) return static_cast<int>(ExitCode::Usage);
+    return static_cast<int>(error.fault() == Fault::Locked ? ExitCode::Locked : ExitCode::Failed);
 }
 
 }  // namespace
@@ -41,11 +40,9 @@ int main(int count, char** arguments) {
     gmsync::Console console;
     try {
         return static_cast<int>(gmsync::run(count, arguments, console));
-    } catch (const std::exception& failure) {
-        const auto* error = dynamic_cast<const gmsync::Error*>(&failure);
-        console.error(error != nullptr
-                          ? error->message()
-                          : gmsync::shortage_behind(failure).value_or(gmsync::msg::verbatim(failure.what())));
-        return static_cast<int>(gmsync::exit_code_of(failure));
+    } catch (const gmsync::Error& error) {
+        return gmsync::tell_failure(error, console);
+    } catch (const std::exception& surprise) {
+        return gmsync::tell_failure(gmsync::unforeseen(surprise), console);
     }
 }

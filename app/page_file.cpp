@@ -24,7 +24,7 @@ void write_page(const Context& context, const std::string& path, const std::stri
     if (!file) {
         throw Error(Fault::Failed, msg::page_not_written(path, std::generic_category().message(errno)));
     }
-    if (!context.flags().quiet) context.console().note(msg::wrote_page(path));
+    context.note(msg::wrote_file(path));
 }
 
 }  // namespace gmsync

@@ -28,7 +28,7 @@ Command check_command() {
                       [&](const LoggedOperation& logged) { return !job.selection.may_name(logged.table); });
         return check_archive(job);
     };
-    return {"check", "Prove that the archive is whole, and its history as gmsync left them; needs no source",
+    return {"check", "Prove that the archive is whole, and its history is as gmsync left it; needs no source",
             "  gmsync archive check --quiet    exit 3 if not", flags->selection.archived_table_options(),
             archive_runner(flags, ArchiveOperation::Check, work)};
 }

@@ -37,20 +37,21 @@ struct CatalogFlags {
 
 std::vector<CatalogSystem> chosen_systems(const Context& context, const CatalogFlags& flags) {
     const std::optional<CatalogSetting>& setting = context.settings().catalog;
-    std::vector<CatalogSystem> systems =
-        setting ? parse_catalog_systems(setting->systems, setting->file) : std::vector<CatalogSystem>();
+    const Alerts alerts(context, AlertSubject::Catalog, flags.dry_run ? Effect::DryRun : Effect::Write);
+    std::vector<CatalogSystem> systems = alerts.watch([&] {
+        return setting ? parse_catalog_systems(setting->systems, setting->file) : std::vector<CatalogSystem>();
+    });
     if (systems.empty()) throw Error(Fault::Usage, msg::no_catalog_systems());
     std::vector<std::string> known;
     for (const CatalogSystem& system : systems) known.push_back(system.name);
     std::set<std::string> named;
-    for (const std::string& name : split(join(flags.systems, ","), ',')) {
-        const auto is_it = [&](const std::string& other) { return same_name(other, trim(name)); };
-        if (!flags.systems.empty() && std::ranges::none_of(known, is_it))
+    for (const std::string& name : split_lists(flags.systems, "--system")) {
+        if (std::ranges::none_of(known, [&](const std::string& other) { return same_name(other, name); }))
             throw Error(Fault::Usage, msg::system_unknown(name, listed(known)));
-        named.insert(fold_case(trim(name)));
+        named.insert(fold_case(name));
     }
     std::erase_if(systems, [&](const CatalogSystem& system) {
-        return !flags.systems.empty() && !named.contains(fold_case(system.name));
+        return !named.empty() && !named.contains(fold_case(system.name));
     });
     return systems;
 }
@@ -66,15 +67,18 @@ CollectRequest collect_request(const Context& context, const CatalogFlags& flags
 }
 
 CatalogPorts catalog_ports(const Context& context) {
-    // A source that is set will share the warehouse, so its zone is the one to have.
-    const auto usual_zone = [&context] {
-        return context.settings().source ? Zone(context.source_to_audit()->clock().offset) : Zone();
+    // A source that is set will share the warehouse, so the two must differ, and its zone is the one to have.
+    const auto zone_for_new_warehouse = [&context] {
+        const Settings& settings = context.settings();
+        const std::unique_ptr<Source> source = settings.source ? context.source() : nullptr;
+        if (settings.timezone) return *settings.timezone;
+        return source ? Zone(source->clock().offset) : Zone();
     };
     const auto announce = [&context](const std::string& address, const Binding& binding) {
         if (context.flags().quiet && context.settings().warehouse_choice == WarehouseChoice::Named) return;
         context.console().note(msg::catalog_warehouse_created(address, binding.zone.name()));
     };
-    return {open_catalog, [&context] { return context.warehouse(); }, usual_zone, announce};
+    return {open_catalog, [&context] { return context.warehouse(); }, zone_for_new_warehouse, announce};
 }
 
 void tell_problems_of(const Context& context, const SystemResult& result) {
@@ -143,13 +147,13 @@ private:
 };
 
 ExitCode run_watch(const Context& context, const CatalogFlags& flags) {
-    const CollectRequest request = collect_request(context, flags);
+    CollectRequest request = collect_request(context, flags);
     const Duration poll = parse_duration(flags.poll.value_or("1m"), "--poll");
     if (poll < std::chrono::seconds(1)) throw Error(Fault::Usage, msg::poll_too_short());
     const std::string token = flags.listen ? listener_token(context) : "";
     const CatalogPorts ports = catalog_ports(context);
     const Alerts alerts(context, AlertSubject::Catalog);
-    alerts.watch([&] { prepare_warehouse(request, ports); });
+    alerts.watch([&] { request.depth = prepare_warehouse(request, ports); });
 
     WatchPrinter printer(context, context.warehouse()->binding().value().zone);
     AlertRelay relay(alerts);
@@ -171,8 +175,8 @@ ExitCode run_watch(const Context& context, const CatalogFlags& flags) {
         });
     std::vector<std::string> names;
     for (const CatalogSystem& system : request.systems) names.push_back(system.name);
-    if (!context.flags().quiet) context.console().note(msg::catalog_watching(listed(names)));
-    if (!context.flags().quiet && listener) context.console().note(msg::catalog_listening(listener->address()));
+    context.note(msg::catalog_watching(listed(names)));
+    if (listener) context.note(msg::catalog_listening(listener->address()));
     watch.run();
     return ExitCode::Done;
 }

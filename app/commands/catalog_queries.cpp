@@ -5,6 +5,7 @@
 #include "config/input/typed_time.hpp"
 #include "config/settings/catalog_systems.hpp"
 #include "engine/catalog/catalog_reader.hpp"
+#include "messages/arguments.hpp"
 #include "messages/catalog_commands.hpp"
 #include "messages/wording.hpp"
 #include "report/catalog/catalog_report.hpp"
@@ -15,6 +16,7 @@ namespace {
 struct CatalogQueryFlags {
     std::optional<std::string> word;
     std::optional<std::string> time;
+    std::optional<std::string> to;
     std::optional<std::string> html;
     std::optional<std::string> title;
     bool check = false;
@@ -72,9 +74,8 @@ Command catalog_show_command() {
                 : std::nullopt;
         const ShownTable shown = catalog.reader.show(name, as_of);
         catalog.tell_warnings();
-        context.present(
-            ExitCode::Done, [&] { return shown_table_text(shown); },
-            [&] { return shown_table_json(shown, catalog.reader.warnings()); });
+        context.console().print(context.flags().json ? shown_table_json(shown, catalog.reader.warnings())
+                                                     : shown_table_text(shown));
         return ExitCode::Done;
     };
     return {"show",
@@ -92,7 +93,9 @@ Command catalog_log_command() {
         const Zone& zone = catalog.reader.zone();
         const WallTime from =
             flags->time ? parse_typed_time(*flags->time, "--from").start(zone, host_now()) : WallTime::min();
-        std::vector<CatalogEvent> events = catalog.reader.log(flags->word, {from, WallTime::max()});
+        const WallTime to = flags->to ? parse_typed_time(*flags->to, "--to").end(zone, host_now()) : WallTime::max();
+        if (from > to) throw Error(Fault::Usage, msg::from_is_after_to(to_the_second(from), to_the_second(to)));
+        std::vector<CatalogEvent> events = catalog.reader.log(flags->word, {from, to});
         catalog.tell_warnings();
         const bool may_lack_changes =
             std::ranges::count(catalog.reader.warnings(), WarningCode::Stale, &Warning::code) > 0;
@@ -111,6 +114,7 @@ Command catalog_log_command() {
             "  gmsync catalog log dw.ods.orders\n  gmsync catalog log bi --from yesterday --check",
             {{"NAME", "NAME", "only this system, database or table; * is a wildcard", &flags->word},
              {"--from", "TIME", "from this time on; a bare date is its start", &flags->time},
+             {"--to", "TIME", "up to this time; a bare date is its end (default now)", &flags->to},
              {"--check", "", "exit 3 if a change is breaking, or a system was not collected", &flags->check}},
             run};
 }

@@ -24,12 +24,10 @@ ExitCode run_events(const Context& context, const EventsFlags& flags) {
     // Those who know Kafka write 0 for the start.
     const auto from =
         flags.from ? std::optional(std::max<std::int64_t>(whole_number(*flags.from, "--from", 0), 1)) : std::nullopt;
-    if (flags.consumer == "") throw Error(Fault::Usage, msg::consumer_empty());
+    if (flags.consumer == "") throw Error(Fault::Usage, msg::flag_empty("--consumer"));
     const auto warehouse = context.existing_warehouse();
     const TableState state = choose_archived_tables(selection, warehouse->tables()).front();
-    if (state.topic.rows != Topic::Rows::Current && !context.flags().quiet) {
-        context.console().note(msg::row_events_not_recorded(state.layout.table));
-    }
+    if (state.topic.rows != Topic::Rows::Current) context.note(msg::row_events_not_recorded(state.layout.table));
     TopicReader reader(*warehouse, state.layout.table,
                        flags.consumer ? std::optional(Bookmark{ReaderKind::Consumer, *flags.consumer}) : std::nullopt,
                        from, context.lock_wait());

@@ -1,4 +1,4 @@
-#include <set>
+#include <map>
 
 #include "app/alert_relay.hpp"
 #include "app/commands/export.hpp"
@@ -16,7 +16,7 @@ namespace {
 /// Sends events until it is stopped. An error that stays the same is told only once.
 void keep_sending(const Context& context, const Alerts& alerts, BrokerExport& job) {
     AlertRelay relay(alerts);
-    std::set<std::string> told;
+    std::map<std::string, std::string> told_by_table;
     std::size_t failures_in_a_row = 0;
     repeat_until_stopped(context.console(), [&] {
         try {
@@ -28,9 +28,10 @@ void keep_sending(const Context& context, const Alerts& alerts, BrokerExport& jo
             throw;
         }
         const std::vector<TopicDelivery> tables = job.take_results();
-        for (const TopicDelivery& table : tables) {
-            const bool is_news = !table.error || told.insert(table.table + in_words(*table.error)).second;
-            if (is_news) tell_problems<TopicDelivery>(context, {&table, 1});
+        for (TopicDelivery table : tables) {
+            const std::string words = table.error ? in_words(*table.error) : "";
+            if (std::exchange(told_by_table[table.table], words) == words) table.error.reset();
+            tell_problems<TopicDelivery>(context, {&table, 1});
         }
         relay.post(observe_tables<TopicDelivery>(alerts.job(), tables));
     });
@@ -62,6 +63,7 @@ ExitCode export_to_kafka(const Context& context, const ExportFlags& flags, const
         return job.take_results();
     });
     if (!flags.follow) {
+        if (tables.empty()) warn_of_no_tables(context);
         tell_problems<TopicDelivery>(context, tables);
         alerts.tell(observe_tables<TopicDelivery>(alerts.job(), tables));
     }

@@ -69,9 +69,7 @@ void relay_alerts(FollowPorts& ports, const AlertJob& job, const ArchiveAge& age
 std::vector<TableResult> follow_until_stopped(const Context& context, const Alerts& alerts, const SyncRequest& request,
                                               ChangeLog& log) {
     ArchiveAge age = ArchiveAge::Established;
-    const auto note = [&](const Message& message) {
-        if (!context.flags().quiet) context.console().note(message);
-    };
+    const auto note = [&](const Message& message) { context.note(message); };
     const auto tell_result = [&](const TableResult& result) {
         tell_problems<TableResult>(context, {&result, 1});
         const RowCounts& counts = result.counts;
@@ -124,7 +122,7 @@ ExitCode run_follow(const Context& context, const FollowFlags& flags) {
         throw Error(Fault::Usage, msg::slot_flags_without_slots(address_of(context.source_endpoint())));
     }
     if (flags.drop_slot) return drop_slot(context, *log->slots());
-    const SyncRequest request = flags.request(context);
+    const SyncRequest request = flags.request(context, AlertSubject::Follow);
     const Alerts alerts(context, AlertSubject::Follow);
     const std::vector<TableResult> tables =
         alerts.watch([&] { return follow_until_stopped(context, alerts, request, *log); });

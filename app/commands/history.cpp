@@ -35,10 +35,10 @@ struct HistoryFlags {
     bool ids = false;
     bool csv = false;
 
-    std::vector<Option> span_and_form_options() {
-        return {{"--from", "TIME", "from this time on; a bare date is its start", &from},
+    std::vector<Option> span_and_form_options(const char* from_help = "from this time on; a bare date is its start") {
+        return {{"--from", "TIME", from_help, &from},
                 {"--to", "TIME", "up to this time; a bare date is its end (default now)", &to},
-                {"--csv", "", "print the result as CSV", &csv},
+                {"--csv", "", "print the result as CSV, for Excel", &csv},
                 {"--xlsx", "FILE", "write the result as an Excel workbook", &xlsx}};
     }
     Option ids_option() { return {"--ids", "", "show ids beside the names", &ids}; }
@@ -80,7 +80,7 @@ public:
     }
 
     void tell_of_workbook() const {
-        if (flags_.xlsx && !context_.flags().quiet) context_.console().note(msg::wrote_workbook(*flags_.xlsx));
+        if (flags_.xlsx) context_.note(msg::wrote_file(*flags_.xlsx));
     }
 
     ExitCode write(const Answer& answer, const std::function<std::unique_ptr<AnswerWriter>(AnswerOutput)>& make_writer,
@@ -97,8 +97,7 @@ public:
             writer->add(record);
         });
         writer->finish();
-        if (is_empty && !flags_.matches.empty() && !context_.flags().quiet)
-            context_.console().note(msg::match_takes_ids());
+        if (is_empty && !flags_.matches.empty()) context_.note(msg::match_takes_ids());
         tell_of_workbook();
         return ExitCode::Done;
     }
@@ -150,7 +149,7 @@ Command history_changes_command() {
             "  gmsync history changes --from yesterday\n"
             "  gmsync history changes --from 2026-03-01 --to 2026-03-31 --kind relation --xlsx access.xlsx",
             flags->selection.archived_table_options() + std::vector{match_option(flags->matches), flags->ids_option()} +
-                flags->span_and_form_options(),
+                flags->span_and_form_options("from this time on (required); a bare date is its start"),
             run};
 }
 

@@ -67,10 +67,10 @@ std::vector<Option> SyncFlags::options() {
            };
 }
 
-SyncRequest SyncFlags::request(const Context& context) const {
+SyncRequest SyncFlags::request(const Context& context, AlertSubject subject) const {
     const Effect effect = dry_run ? Effect::DryRun : Effect::Write;
     return {
-        .descriptors = Alerts(context, AlertSubject::Sync, effect).watch([&] { return context.descriptors(); }),
+        .descriptors = Alerts(context, subject, effect).watch([&] { return context.descriptors(); }),
         .selection = selection.selection(),
         .options = {.full = full,
                     .accept_deletes = accept_deletes,

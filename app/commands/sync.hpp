@@ -19,7 +19,7 @@ struct SyncFlags {
     std::optional<std::string> max_rows_per_second;
 
     std::vector<Option> options();
-    [[nodiscard]] SyncRequest request(const Context& context) const;
+    [[nodiscard]] SyncRequest request(const Context& context, AlertSubject subject = AlertSubject::Sync) const;
 };
 
 /// The ports set `age` if the run creates the warehouse.

@@ -31,6 +31,16 @@ struct QueryFlags {
     [[nodiscard]] Coverage coverage() const { return partial ? Coverage::Partial : Coverage::Complete; }
 };
 
+/// The descriptors only add names to an answer, so a mistake in one must not refuse the question.
+Descriptors descriptors_for_names(const Context& context) {
+    try {
+        return context.descriptors();
+    } catch (const Error& error) {
+        context.console().warn(error.message());
+        return {};
+    }
+}
+
 /// `show`, `log` and `diff` all open the same things, and give the same warnings.
 struct QuerySession {
     QuerySession(const Context& command_context, const QueryFlags& flags)
@@ -38,7 +48,7 @@ struct QuerySession {
           out(context.output(flags.csv)),
           warehouse(context.existing_warehouse()),
           for_names(context.existing_warehouse()),
-          archive(*warehouse, *for_names, context.descriptors()),
+          archive(*warehouse, *for_names, descriptors_for_names(context)),
           query(*warehouse, required_table(flags.table), parse_matches(flags.matches)) {
         if (layout().zipper != ZipperState::Paused) return;
         context.console().warn(msg::zipper_is_off(layout().table));
@@ -132,7 +142,8 @@ Command diff_command() {
         const WallTime to = session.query.resolve(typed_to, flags->coverage());
         if (from > to) {
             const auto& refusal = flags->to ? msg::from_is_after_to : msg::from_is_after_now;
-            throw Error(Fault::Usage, refusal(to_the_second(from), to_the_second(to)));
+            throw Error(Fault::Usage,
+                        refusal(to_the_second(from), to_the_second(to)).with_advice(msg::bare_date_is_its_end()));
         }
         session.warn_if_not_covered(from);
         session.warn_if_not_covered(to);

@@ -11,7 +11,6 @@ GMSYNC_COUNTED_MESSAGE(alert_notices, "{} notice", "{} notices");
 GMSYNC_MESSAGE(alerts_resolved, "{} resolved");
 GMSYNC_MESSAGE(alert_line, "[{}] {}");
 GMSYNC_MESSAGE(alert_label_of_reminder, "{}, first seen {} ago");
-GMSYNC_MESSAGE(alert_more_tables, "{} and {} more");
 GMSYNC_MESSAGE(alerts_left_out, "… and {} more; see `gmsync status` and the job's output");
 
 GMSYNC_MESSAGE(alert_damaged, "damaged");

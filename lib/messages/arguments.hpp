@@ -20,10 +20,8 @@ GMSYNC_MESSAGE(give_age, "give an age, as in 1825d");
 GMSYNC_MESSAGE(give_value_file, "give a file that holds the value, or --by-policy");
 GMSYNC_MESSAGE(give_destination, "give parquet:DIR, clickhouse://user@host:8123/db or kafka://host:9092");
 GMSYNC_MESSAGE(give_time, "give a time, as in 2026-03-01 or yesterday");
-GMSYNC_MESSAGE(from_is_after_to,
-               "--from ({}) is after --to ({}); a bare date means the end of that day, so add 0:00 for its start");
-GMSYNC_MESSAGE(from_is_after_now,
-               "--from ({}) is after now ({}); a bare date means the end of that day, so add 0:00 for its start");
+GMSYNC_MESSAGE(from_is_after_to, "--from ({}) is after --to ({})");
+GMSYNC_MESSAGE(from_is_after_now, "--from ({}) is after now ({})");
 GMSYNC_MESSAGE(command_missing, "give a command: {}; see --help");
 GMSYNC_MESSAGE(command_takes_one_value,
                "`{}` takes one value, and got another word; put a value that has spaces in quotes");
@@ -40,7 +38,6 @@ GMSYNC_MESSAGE(prometheus_and_json, "give either --prometheus or --json");
 GMSYNC_MESSAGE(dry_run_and_yes, "give either --dry-run or --yes");
 GMSYNC_MESSAGE(age_ambiguous,
                "--older-than: '{0}' could be minutes or months; write a number of days, as in 180d, or {0}in");
-GMSYNC_MESSAGE(consumer_empty, "--consumer is empty; give it a name, or leave it out");
 GMSYNC_MESSAGE(follow_needs_kafka, "--follow is for Kafka; run this export from cron, after sync");
 GMSYNC_MESSAGE(daily_not_for_kafka, "--daily is for Parquet and ClickHouse; Kafka gets events");
 GMSYNC_MESSAGE(ddl_needs_lake, "--ddl is for a lake; give --to parquet:DIR");
@@ -55,5 +52,7 @@ GMSYNC_MESSAGE(match_invalid, "--match is '{}'; write it as COLUMN=VALUE");
 GMSYNC_MESSAGE(metastore_needs_lake,
                "--metastore registers the tables of a parquet: lake as it is exported, in place of --ddl");
 GMSYNC_MESSAGE(dialect_needs_ddl, "--dialect goes with --ddl, and --location with that or --metastore; add one");
+GMSYNC_MESSAGE(bare_date_is_its_end, "a bare date means the end of that day, so add 0:00 for its start");
+GMSYNC_MESSAGE(command_takes_no_word, "`{}` takes only options, and got another word; see --help");
 
 }  // namespace gmsync::msg

@@ -23,7 +23,7 @@ GMSYNC_MESSAGE(following_through_slot, "following {} of {}, through the slot {}"
 GMSYNC_MESSAGE(table_loaded, "{}: loaded {}");
 GMSYNC_MESSAGE(descriptors_kept, "{}; going on with the descriptors as they were");
 GMSYNC_MESSAGE(table_name_is_no_file_name, "{}: no file can have this name, so it keeps its inferred descriptor");
-GMSYNC_MESSAGE(wrote_page, "wrote {}");
+GMSYNC_MESSAGE(wrote_file, "wrote {}");
 GMSYNC_MESSAGE(table_was_repaired, "{}: it was damaged, and has been repaired");
 GMSYNC_MESSAGE(zipper_is_off, "{}: its zipper is switched off, and knows nothing of what happened since");
 GMSYNC_MESSAGE(partial_before_horizon,

@@ -7,6 +7,7 @@ namespace gmsync::msg {
 
 /// This carries words that are not ours, such as a server's own error.
 GMSYNC_MESSAGE(verbatim, "{}");
+GMSYNC_MESSAGE(tables_and_more, "{} and {} more");
 GMSYNC_MESSAGE(about_table, "{}: {}");
 GMSYNC_MESSAGE(out_of_memory,
                "gmsync ran out of memory, and a row needs several times its own size; give it more memory, "

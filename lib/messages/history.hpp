@@ -15,7 +15,6 @@ GMSYNC_MESSAGE(span_has_pause,
 GMSYNC_MESSAGE(changes_not_kept, "without a zipper, the changes to {} are not known");
 GMSYNC_MESSAGE(table_left_out, "{} is left out: {}");
 GMSYNC_MESSAGE(rows_are_undated, "{} has no column that dates its rows; set \"created\" in its descriptor");
-GMSYNC_MESSAGE(tables_and_more, "{} and {} more");
 GMSYNC_MESSAGE(meaning_column_missing,
                "its descriptor names '{}' in \"label\", \"references\" or \"roles\", and the table has no such column");
 GMSYNC_MESSAGE(reference_has_no_names,
@@ -32,7 +31,6 @@ GMSYNC_MESSAGE(period_in_future, "the period begins at {}, which is still to com
 GMSYNC_MESSAGE(
     workbook_not_written,
     "cannot write the workbook {}: {}; check the path and the free space, also in $TMPDIR, and close it in Excel");
-GMSYNC_MESSAGE(wrote_workbook, "wrote {}");
 GMSYNC_MESSAGE(match_takes_ids,
                "--match compares stored values, and so ids; to go by a name, use `gmsync history trace NAME`");
 GMSYNC_MESSAGE(

@@ -11,7 +11,8 @@
 
 namespace gmsync {
 
-/// Lists the ways in which a warehouse can fail to hold what was read.
+/// Lists the ways in which a warehouse can fail to hold what was read. The order counts: a repair mends those up to
+/// MalformedVersion, and only a restore the rest.
 enum class Damage {
     Missing,
     Extra,

@@ -164,7 +164,9 @@ std::string archive_verdict(const ArchiveReport& report) {
     switch (report.action) {
     case ArchiveOperation::Check:
         return advice.empty() ? tr("{} are as gmsync left them.", sealed_records(total)) : advice;
-    case ArchiveOperation::Copy: return copied() + "\n" + tr("To sync there from now on, set \"warehouse\" to it.");
+    case ArchiveOperation::Copy:
+        if (std::ranges::count(report.tables, RunStatus::Failed, &ArchiveResult::status) > 0) return copied();
+        return copied() + "\n" + tr("To sync there from now on, set \"warehouse\" to it.");
     case ArchiveOperation::Backup:
         if (report.removed_backups.empty()) return and_advice(copied());
         return and_advice(copied() + "\n" + tr("Removed {}.", printable(listed(report.removed_backups))));

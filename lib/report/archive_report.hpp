@@ -18,8 +18,8 @@ struct ArchiveReport {
     Zone zone;
     Duration older_than{0};         ///< is set by `prune`
     bool is_by_policy = false;      ///< is set by `erase`
-    std::set<std::string> readers;  ///< have had events, which `erase` cannot take back
-    std::set<std::string> mirrors;  ///< get what `erase` masked with their next export
+    std::set<std::string> readers;  ///< were sent events, which `erase` cannot take back
+    std::set<std::string> mirrors;  ///< are the destinations that get the masked values with their next export
 };
 
 std::string archive_text(const ArchiveReport& report);

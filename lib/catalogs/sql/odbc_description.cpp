@@ -127,19 +127,19 @@ private:
 std::vector<CatalogTable> catalog_tables(Connection& connection, const Dialect& dialect,
                                          std::span<const std::string> tables) {
     if (tables.empty()) return {};
-    Describer survey(connection, dialect, tables);
-    if (const auto queries = dialect.survey(tables)) {
-        survey.read(*queries);
+    Describer describer(connection, dialect, tables);
+    if (const auto queries = dialect.description_queries(tables)) {
+        describer.read(*queries);
     } else {
-        survey.read_by_functions();
+        describer.read_by_functions();
     }
-    return survey.tables();
+    return describer.tables();
 }
 
 std::vector<CatalogPartition> catalog_partitions(Connection& connection, const Dialect& dialect,
                                                  const std::string& table) {
     std::vector<CatalogPartition> partitions;
-    const auto queries = dialect.survey({&table, 1});
+    const auto queries = dialect.description_queries({&table, 1});
     if (!queries) return partitions;
     for (const CatalogRow& row : connection.query(queries->partitions)) {
         if (row.at(0) == table) partitions.push_back({row.at(1), row.at(2), "", statistics_of(row.at(3), "")});

@@ -94,9 +94,7 @@ Depth prepare_warehouse(const CollectRequest& request, const CatalogPorts& ports
     std::optional<Binding> binding =
         with_retries(request.retry_pauses, [&](const Error*) { return warehouse->binding(); });
     if (!binding) {
-        binding = warehouse->bind(
-            {std::string(Binding::no_source), request.timezone ? *request.timezone : ports.usual_zone()},
-            request.lock_wait);
+        binding = warehouse->bind({std::string(Binding::no_source), ports.zone_for_new_warehouse()}, request.lock_wait);
         if (ports.on_created) ports.on_created(warehouse->address(), *binding);
     }
     require_zone(*binding, request.timezone, *warehouse);

@@ -10,7 +10,7 @@ struct CollectRequest {
     bool accept_source = false;  ///< a system at a new address may lack tables that it had
     std::size_t jobs = 4;
     std::string prefix;
-    /// A warehouse that exists must have this zone, and a new one gets it.
+    /// A warehouse that exists must have this zone.
     std::optional<Zone> timezone;
     Duration lock_wait = std::chrono::minutes(5);
     RetryPauses retry_pauses = usual_retry_pauses;
@@ -19,8 +19,8 @@ struct CollectRequest {
 struct CatalogPorts {
     CatalogFactory catalog;
     WarehouseFactory warehouse;
-    /// Gives the zone of a new warehouse for which none is set.
-    std::function<Zone()> usual_zone;
+    /// Throws if no warehouse may be created there.
+    std::function<Zone()> zone_for_new_warehouse;
     std::function<void(const std::string& address, const Binding&)> on_created;
 };
 

@@ -37,7 +37,7 @@ struct SyncPorts {
 };
 
 /// Brings the warehouse up to date. A table that fails does not stop the others. This throws only before any table has
-/// begun, and then the warehouse is as it was.
+/// begun.
 std::vector<TableResult> sync(const SyncRequest& request, const SyncPorts& ports);
 
 }  // namespace gmsync

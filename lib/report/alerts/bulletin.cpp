@@ -70,7 +70,7 @@ std::string line_text(const BulletinLine& line, ChannelType type) {
     const std::size_t named =
         type == ChannelType::Email ? line.tables.size() : std::min(line.tables.size(), most_named_in_chat);
     std::string tables = listed(std::span(line.tables).first(named));
-    if (named < line.tables.size()) tables = in_words(msg::alert_more_tables(tables, line.tables.size() - named));
+    if (named < line.tables.size()) tables = in_words(msg::tables_and_more(tables, line.tables.size() - named));
     const Message said = tables.empty() ? msg::verbatim(line.sentence) : msg::about_table(tables, line.sentence);
     return as_inert_text(printable(in_words(msg::alert_line(line.label, said))), type);
 }

@@ -66,7 +66,9 @@ std::string change_words(const FieldChange& change) {
     case FieldChangeKind::ChangeKey:
         return tr("key of {}: {} → {}", name, brief_value(key_words(change.from)), brief_value(key_words(change.to)));
     case FieldChangeKind::ChangeComment: return tr("comment on {}: {} → {}", name, from, to);
-    case FieldChangeKind::TableType: return tr("type of the table: {} → {}", from, to);
+    case FieldChangeKind::TableType:
+        return tr("type of the table: {} → {}", brief_value(type_words(change.from)),
+                  brief_value(type_words(change.to)));
     case FieldChangeKind::TableComment: return tr("comment on the table: {} → {}", from, to);
     case FieldChangeKind::TableProperty: break;
     }

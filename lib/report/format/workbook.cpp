@@ -119,7 +119,10 @@ private:
     }
 
     void begin_part() {
-        sheet_ = workbook_add_worksheet(book_.get(), sheet_name(name_, ++part_).c_str());
+        // A table may have the name of the sheet of notes.
+        while (workbook_get_worksheet_by_name(book_.get(), sheet_name(name_, ++part_).c_str()) != nullptr) {
+        }
+        sheet_ = workbook_add_worksheet(book_.get(), sheet_name(name_, part_).c_str());
         if (sheet_ == nullptr) fail(lxw_strerror(LXW_ERROR_CREATING_TMPFILE));
         worksheet_freeze_panes(sheet_, 1, 0);
         widths_.assign(headings_.size(), 0);

@@ -63,6 +63,7 @@ void AnswerWriter::close_workbook() const {
 }
 
 void AnswerWriter::finish() {
+    has_all_records_ = true;
     if (!has_begun_) begin();
     Output& out = output_.out;
     const std::vector<std::string> left_out = text_ ? text_->finish() : std::vector<std::string>();

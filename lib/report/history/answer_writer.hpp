@@ -55,6 +55,8 @@ protected:
     [[nodiscard]] RecordWords words(const HistoryRecord& record) const { return {record, output_.zone, output_.ids}; }
     [[nodiscard]] const Zone& zone() const { return output_.zone; }
     [[nodiscard]] Ids ids() const { return output_.ids; }
+    /// Tells whether choose_columns() is given every record of the answer.
+    [[nodiscard]] bool has_all_records() const { return has_all_records_; }
 
 private:
     void begin();
@@ -65,6 +67,7 @@ private:
     std::vector<HistoryRecord> first_;
     std::size_t first_bytes_ = 0;
     bool has_begun_ = false;
+    bool has_all_records_ = false;
     std::optional<FittedTable> text_;
     std::int64_t records_ = 0;
 };

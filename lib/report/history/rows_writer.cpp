@@ -49,6 +49,7 @@ private:
             for (const auto& entry : record.names) named_.insert(entry.first);
             shows_gone_ = shows_gone_ || record.gone_at;
         }
+        shows_gone_ = shows_gone_ || (layout_.is_history() && !has_all_records());
         has_gone_columns_ = shows_gone_ || layout_.is_history();
         order_for_reading(first);
 

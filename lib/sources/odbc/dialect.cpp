@@ -99,7 +99,7 @@ void Dialect::turn_to(const std::string& schema) {
         throw Error(Fault::Usage, msg::connection_string_names_no_database(connection_.address()));
 }
 
-std::optional<DescriptionQueries> Dialect::survey(std::span<const std::string> /*tables*/) const {
+std::optional<DescriptionQueries> Dialect::description_queries(std::span<const std::string> /*tables*/) const {
     return std::nullopt;
 }
 

@@ -67,7 +67,8 @@ public:
     virtual std::vector<std::string> schemas();
     /// Makes one of those the scope, for describing its tables.
     virtual void turn_to(const std::string& schema);
-    [[nodiscard]] virtual std::optional<DescriptionQueries> survey(std::span<const std::string> tables) const;
+    [[nodiscard]] virtual std::optional<DescriptionQueries> description_queries(
+        std::span<const std::string> tables) const;
     /// Leaves out the tables of which the product may hide some columns from this account.
     virtual std::vector<std::string> seen_whole(std::span<const std::string> tables);
     /// Tells whether a table that is not listed certainly does not exist.

@@ -92,7 +92,8 @@ public:
 
     void turn_to(const std::string& schema) override { scope_ = {.catalog = schema}; }
 
-    [[nodiscard]] std::optional<DescriptionQueries> survey(std::span<const std::string> tables) const override {
+    [[nodiscard]] std::optional<DescriptionQueries> description_queries(
+        std::span<const std::string> tables) const override {
         const mysql::Selection selection{tables, scope_.catalog};
         return DescriptionQueries{mysql::tables_query(selection), mysql::columns_query(selection),
                                   mysql::index_columns_query(selection),

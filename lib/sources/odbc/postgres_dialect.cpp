@@ -80,7 +80,8 @@ public:
         return names;
     }
 
-    [[nodiscard]] std::optional<DescriptionQueries> survey(std::span<const std::string> tables) const override {
+    [[nodiscard]] std::optional<DescriptionQueries> description_queries(
+        std::span<const std::string> tables) const override {
         const FactQueries known = facts(tables).value();
         return DescriptionQueries{
             known.tables, known.columns,

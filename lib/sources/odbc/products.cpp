@@ -112,7 +112,8 @@ public:
         return names;
     }
 
-    [[nodiscard]] std::optional<DescriptionQueries> survey(std::span<const std::string> tables) const override {
+    [[nodiscard]] std::optional<DescriptionQueries> description_queries(
+        std::span<const std::string> tables) const override {
         const auto where = [&](std::string_view owner) {
             return fmt::format(" WHERE t.{} = {} AND t.TABLE_NAME IN ({})", owner, text_literal(scope_.schema),
                                text_list(tables));
