@@ -31,7 +31,10 @@ public:
     }
 
     std::string make_help(const CLI::App* app, std::string name, CLI::AppFormatMode mode) const override {
-        std::string help = Formatter::make_help(app, std::move(name), mode);
+        if (mode == CLI::AppFormatMode::Sub) return make_expanded(app);
+        // The commands come first, where CLI11 would put them after the ten options of every command.
+        std::string help = make_description(app) + make_usage(app, std::move(name)) + make_positionals(app) +
+                           make_subcommands(app, mode) + make_groups(app, mode) + "\n" + make_footer(app);
         if (spoken_language() == Language::English) return help;
         return replace_all(replace_all(std::move(help), ":\n", "：\n"), tr("Usage") + ": ", tr("Usage") + "：");
     }

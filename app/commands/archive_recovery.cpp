@@ -44,8 +44,12 @@ std::unique_ptr<Warehouse> warehouse_to_reset(const Context& context) {
 /// A backup is usually named by its path, as the shell completes it.
 Endpoint copy_endpoint(const std::string& typed) {
     const bool is_path = typed.find(':') == std::string::npos;
-    return other_endpoint(is_path ? "sqlite:" + typed : typed, "--from", "GMSYNC_FROM_PASSWORD",
-                          Surroundings::of_this_process());
+    Endpoint copy = other_endpoint(is_path ? "sqlite:" + typed : typed, "--from", "GMSYNC_FROM_PASSWORD",
+                                   Surroundings::of_this_process());
+    const auto* file = std::get_if<SqliteEndpoint>(&copy);
+    if (std::error_code ignored; file != nullptr && std::filesystem::is_directory(file->path, ignored))
+        throw Error(Fault::Usage, msg::backup_is_folder());
+    return copy;
 }
 
 Option named_tables_option(ArchiveFlags& flags) {

@@ -7,6 +7,8 @@
 #include "engine/export/topic_reader.hpp"
 #include "messages/arguments.hpp"
 #include "messages/commands.hpp"
+#include "messages/common.hpp"
+#include "messages/export.hpp"
 #include "report/event_lines.hpp"
 
 namespace gmsync {
@@ -27,7 +29,8 @@ ExitCode run_events(const Context& context, const EventsFlags& flags) {
     if (flags.consumer == "") throw Error(Fault::Usage, msg::flag_empty("--consumer"));
     const auto warehouse = context.existing_warehouse();
     const TableState state = choose_archived_tables(selection, warehouse->tables()).front();
-    if (state.topic.rows != Topic::Rows::Current) context.note(msg::row_events_not_recorded(state.layout.table));
+    if (state.topic.rows != Topic::Rows::Current)
+        context.note(msg::about_table(state.layout.table, msg::row_events_off(state.layout.table)));
     TopicReader reader(*warehouse, state.layout.table,
                        flags.consumer ? std::optional(Bookmark{ReaderKind::Consumer, *flags.consumer}) : std::nullopt,
                        from, context.lock_wait());

@@ -120,5 +120,6 @@ GMSYNC_MESSAGE(archive_begun_again,
                "meant, stop cron, move the new one away, and run `gmsync archive restore`");
 GMSYNC_MESSAGE(webhook_is_robot,
                "it answered with the errcode {}, as a chat's robot does; set \"type\" to dingtalk or wecom");
+GMSYNC_MESSAGE(list_deleted_rows, "{}, and `gmsync history changes --table {} --from '7d ago'` lists the rows");
 
 }  // namespace gmsync::msg

@@ -49,8 +49,6 @@ GMSYNC_MESSAGE(init_source_names_no_account, "--source names no account; write {
 GMSYNC_MESSAGE(init_warehouse_is_source, "--warehouse is the source itself; give it a database of its own");
 GMSYNC_MESSAGE(warehouse_created, "created the warehouse {} for {}, with times in {}");
 GMSYNC_MESSAGE(table_compared_whole, "{}: compared whole; {} inserted, {} updated, {} gone");
-GMSYNC_MESSAGE(row_events_not_recorded,
-               "{0}: its row events are off; to record them, set \"events\": true in {0}.json and sync it");
 GMSYNC_MESSAGE(no_descriptor_to_write, "wrote no descriptor, as every chosen table has one");
 GMSYNC_MESSAGE(
     nothing_to_verify,

@@ -32,4 +32,12 @@ GMSYNC_MESSAGE(span_of_minutes, "{} minutes");
 GMSYNC_MESSAGE(span_of_one_second, "{} second");
 GMSYNC_MESSAGE(span_of_seconds, "{} seconds");
 
+/// Names the first few of many tables, and counts the rest.
+inline Message some_tables(const std::vector<std::string>& all) {
+    const std::size_t shown = all.size() <= 4 ? all.size() : 3;
+    std::vector<Message> first;
+    for (std::size_t i = 0; i < shown; ++i) first.push_back(verbatim(all[i]));
+    return shown == all.size() ? verbatim(first) : tables_and_more(first, all.size() - shown);
+}
+
 }  // namespace gmsync::msg

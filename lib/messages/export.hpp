@@ -16,7 +16,8 @@ GMSYNC_MESSAGE(
     "the column '{}' of {} cannot hold {} exactly, and shows {} instead; _gm_raw in the same row keeps the original");
 GMSYNC_MESSAGE(exported_times_cut,
                "the column '{}' of {} shows {} cut to microseconds; _gm_raw in the same row keeps the original");
-GMSYNC_MESSAGE(row_events_off, "its row events are off; set \"events\": true in {}.json");
+GMSYNC_MESSAGE(row_events_off,
+               "its row events are off; to record them, set \"events\": true in tables.d/{}.json and sync it");
 GMSYNC_MESSAGE(offset_past_end,
                "the last event of {} is {}, so there is no offset {} to go on from; give an earlier --from, or for an "
                "export --restart");

@@ -6,7 +6,7 @@
 namespace gmsync::msg {
 
 GMSYNC_MESSAGE(waiting_for_open_transactions, "waiting for transactions that are open on the source to end");
-GMSYNC_MESSAGE(log_behind_position, "the source's log has not got as far as its place, so the server was replaced");
+GMSYNC_MESSAGE(log_behind_position, "the source's log has not reached the stored position, so the server was replaced");
 GMSYNC_MESSAGE(waiting_for_other_follow, "another `gmsync follow` has the table {}; waiting for it to end");
 GMSYNC_MESSAGE(table_followed_by_another,
                "another `gmsync follow` has the table {}; stop that one, or choose other tables");
@@ -31,6 +31,7 @@ GMSYNC_MESSAGE(
     "{}: the log does not give its key, so each update or delete costs a whole comparison; have the source "
     "log whole rows (REPLICA IDENTITY FULL, but from PostgreSQL 18 on not for a table with a generated column)");
 GMSYNC_MESSAGE(snapshot_used_up, "the comparison of {} was cut short, and needs a new snapshot");
-GMSYNC_MESSAGE(table_never_still, "it never stood still long enough to be placed in the log; give it a primary key");
+GMSYNC_MESSAGE(table_never_still,
+               "it never stood still long enough to be given a position in the log; give it a primary key");
 
 }  // namespace gmsync::msg

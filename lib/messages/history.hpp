@@ -31,13 +31,17 @@ GMSYNC_MESSAGE(period_in_future, "the period begins at {}, which is still to com
 GMSYNC_MESSAGE(
     workbook_not_written,
     "cannot write the workbook {}: {}; check the path and the free space, also in $TMPDIR, and close it in Excel");
-GMSYNC_MESSAGE(match_takes_ids,
-               "--match compares stored values, and so ids; to go by a name, use `gmsync history trace NAME`");
+GMSYNC_MESSAGE(
+    match_takes_ids,
+    "--match compares stored values, and so ids; --ids shows them, and `gmsync history trace NAME` goes by a name");
 GMSYNC_MESSAGE(
     archive_is_filtered,
     "the archive of {} has just the rows that \"only\" allows, and a row that left that filter reads as gone");
 GMSYNC_MESSAGE(name_too_common,
                "'{}' is the name of over {} rows, so the rows that refer to them are left out; trace an id");
 GMSYNC_MESSAGE(name_is_shared, "'{}' is the name of {} rows, and all of them are traced; --ids tells them apart");
+GMSYNC_MESSAGE(table_unknown_then,
+               "what {} held at {} is not known, as its versions begin at {}; this answer has only the rows that had "
+               "not changed in between");
 
 }  // namespace gmsync::msg

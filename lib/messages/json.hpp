@@ -30,7 +30,7 @@ GMSYNC_MESSAGE(key_takes_text, "{} must be text in double quotes");
 GMSYNC_MESSAGE(key_takes_text_or_null, "{} must be text in double quotes, or null");
 GMSYNC_MESSAGE(key_takes_names, "{} must be a list of names, such as [\"a\", \"b\"]");
 GMSYNC_MESSAGE(key_takes_choice, "{} must be one of {}, in double quotes");
-GMSYNC_MESSAGE(key_set_twice, "{}: key '{}' is set twice; remove the duplicate");
+GMSYNC_MESSAGE(key_set_twice, "{}: key '{}' is set twice; merge the two, or remove one");
 GMSYNC_MESSAGE(key_in_file, "{}: key '{}'");
 GMSYNC_MESSAGE(key_takes_object, "{} must be an object, such as {}");
 GMSYNC_MESSAGE(key_takes_values, "{} must be a list of texts or whole numbers, such as [\"east\", \"west\"]");

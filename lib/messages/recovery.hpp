@@ -75,7 +75,8 @@ GMSYNC_MESSAGE(copy_was_undone,
                "them");
 GMSYNC_MESSAGE(copy_is_damaged, "the copy is damaged too ({}), so it only fills in what is missing here");
 GMSYNC_MESSAGE(copy_may_hold_erased_values,
-               "the copy may hold values that were erased here since; run `gmsync archive erase` again");
+               "the copy may hold values that were erased here since; run the same `gmsync archive erase` again, with "
+               "--value-file or --by-policy");
 GMSYNC_MESSAGE(old_rows_came_back,
                "{} from before the last prune came back, as the copy has them as live; after the next sync, `gmsync "
                "archive prune` drops those that are gone");
@@ -109,5 +110,7 @@ GMSYNC_MESSAGE(export_awaits_sync, "it was restored from an older copy; run `gms
 GMSYNC_MESSAGE(events_lost,
                "some events of {} up to {} were lost or undone; the next TABLE_CREATE is followed by all its rows, so "
                "rebuild the table from there");
+GMSYNC_MESSAGE(backup_is_folder,
+               "--from names a folder; give the newest gmsync-TIME.db in it whose name does not end in -damaged.db");
 
 }  // namespace gmsync::msg

@@ -17,5 +17,6 @@ GMSYNC_MESSAGE(backfill_or_accept_gap,
                "a backup of the source can give them to `gmsync archive backfill`, and `gmsync status --ack --table "
                "{}` accepts the gap");
 GMSYNC_MESSAGE(table_never_synced, "it has never been synced");
+GMSYNC_MESSAGE(not_synced_since_recovery, "it was restored or reset after its last run failed; run `gmsync sync`");
 
 }  // namespace gmsync::msg

@@ -9,7 +9,7 @@ GMSYNC_MESSAGE(no_mask_key, "no key is set");
 GMSYNC_MESSAGE(hash_needs_key, "its column '{}' is to be hashed, but {}");
 GMSYNC_MESSAGE(set_mask_key,
                "set \"mask_key_file\" in the config file to the file that holds the archive's key; for a first one, "
-               "run `openssl rand -hex 32 > mask.key`");
+               "run `openssl rand -hex -out mask.key 32 && chmod 600 mask.key`");
 GMSYNC_MESSAGE(mask_key_unreadable, "the key cannot be read: {}");
 GMSYNC_MESSAGE(another_mask_key,
                "the mask key is not the one that {} was hashed with, so its values would no longer match; put the "
@@ -43,7 +43,7 @@ GMSYNC_MESSAGE(an_id_card, "ID card numbers");
 GMSYNC_MESSAGE(a_bank_card, "bank card numbers");
 GMSYNC_MESSAGE(sensitive_by_name, "{} is named as if it held {}, and is stored in clear");
 GMSYNC_MESSAGE(sensitive_by_values, "{} holds what looks like {}, and is stored in clear");
-GMSYNC_MESSAGE(mask_it, "to mask it, add \"mask\": {{\"{}\": \"{}\"}} to {}.json");
+GMSYNC_MESSAGE(mask_it, "to mask it, add \"mask\": {{\"{}\": \"{}\"}} to tables.d/{}.json");
 GMSYNC_MESSAGE(sensitive_place, "{} ({})");
 GMSYNC_MESSAGE(sensitive_columns_stored,
                "it stores in clear what looks sensitive: {}; `gmsync inspect` prints the masks to paste, and `gmsync "
@@ -90,12 +90,13 @@ GMSYNC_MESSAGE(both_names_archived,
                "archive forget --table {1} --yes`, which drops what it has gained under this name, and sync again");
 GMSYNC_MESSAGE(table_likely_renamed, "it is no longer in the source, but {} has the same columns");
 GMSYNC_MESSAGE(set_renamed_from,
-               "if it was renamed, give {0}.json the settings that it had, and \"renamed_from\": \"{1}\"");
+               "if it was renamed, give tables.d/{0}.json the settings that it had, and \"renamed_from\": \"{1}\"");
 GMSYNC_MESSAGE(column_likely_renamed, "its column '{}' went as '{}' came, with the same type");
-GMSYNC_MESSAGE(
-    set_renamed_columns,
-    "if it was renamed, keep its history in one column with \"renamed_columns\": {{\"{}\": \"{}\"}} in {}.json");
+GMSYNC_MESSAGE(set_renamed_columns,
+               "if it was renamed, keep its history in one column with \"renamed_columns\": {{\"{}\": \"{}\"}} in "
+               "tables.d/{}.json");
 GMSYNC_MESSAGE(column_history_joined, "its column '{}' now also has the values that older rows had in '{}'");
 GMSYNC_MESSAGE(view_not_in_log, "it is a view");
+GMSYNC_MESSAGE(mask_key_file_missing, "the file that \"mask_key_file\" names does not exist");
 
 }  // namespace gmsync::msg

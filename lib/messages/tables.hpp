@@ -62,5 +62,10 @@ GMSYNC_MESSAGE(first_load_unfinished, "its first load is not finished; run `gmsy
 GMSYNC_MESSAGE(
     key_not_unique,
     "its descriptor's key is not unique: more than one row has {}; add columns to \"key\" in {}.json, or remove it");
+GMSYNC_MESSAGE(column_added, "new column {} {}");
+GMSYNC_MESSAGE(column_dropped, "dropped column {}");
+GMSYNC_MESSAGE(column_retyped, "type of {}: {} → {}");
+GMSYNC_MESSAGE(column_has_new_name, "{} is now called {}");
+GMSYNC_MESSAGE(column_remasked, "another mask for {}");
 
 }  // namespace gmsync::msg

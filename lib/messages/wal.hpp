@@ -12,7 +12,7 @@ GMSYNC_MESSAGE(wal_needs_recent_primary, "{} cannot be followed; that takes a pr
 GMSYNC_MESSAGE(
     tables_not_published,
     "{} does not publish the tables' changes; have their owner, with CREATE on the database, run there: {};");
-GMSYNC_MESSAGE(wal_of_another_server, "its place is in the log of another server");
+GMSYNC_MESSAGE(wal_of_another_server, "its position is in the log of another server");
 GMSYNC_MESSAGE(wal_lacks_column, "the WAL has no column '{}' of {}; if that is a generated one, exclude it");
 GMSYNC_MESSAGE(table_is_unlogged, "the changes of {} are not in the WAL, being unlogged or foreign");
 GMSYNC_MESSAGE(publication_is_partial, "the publication does not carry all of it; have its owner run: {}");
@@ -37,7 +37,7 @@ GMSYNC_MESSAGE(bad_slot_name,
 GMSYNC_MESSAGE(slot_is_being_read,
                "another `gmsync follow` is reading the slot {}; stop that one, or give each its own --slot");
 GMSYNC_MESSAGE(slot_is_in_other_database, "{}, in another database of that server; name another with --slot");
-GMSYNC_MESSAGE(slot_starts_too_late, "the slot {} does not reach back to its place");
+GMSYNC_MESSAGE(slot_starts_too_late, "the slot {} does not reach back to the table's position");
 GMSYNC_MESSAGE(wal_message_unreadable, "the source sent a replication message that cannot be read");
 GMSYNC_MESSAGE(replication_fell_silent, "{}: the replication has fallen silent; check the network and the server");
 GMSYNC_MESSAGE(slot_is_shared, "{}; give each `gmsync follow` its own --slot");

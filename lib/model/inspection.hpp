@@ -88,6 +88,7 @@ struct InspectedTable {
     std::string schema_hash;
     std::optional<std::string> synced_schema_hash;  ///< none if it was never synced
     std::vector<std::string> changes;               ///< since the last sync
+    std::vector<Message> changes_in_words;
     std::int64_t recent_schema_changes = 0;
     std::vector<InspectFinding> findings;
 };

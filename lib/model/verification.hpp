@@ -74,6 +74,7 @@ struct Verification {
     std::int64_t source_rows = 0;
     std::int64_t pending = 0;
     std::vector<std::string> pending_schema_changes;
+    std::vector<Message> pending_schema_changes_in_words;
     Findings found;
     std::optional<Findings> remaining;  ///< after a repair
     std::optional<Error> error;

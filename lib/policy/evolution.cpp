@@ -96,7 +96,10 @@ void follow_columns(Evolution& next, const TableState& last, const TableSpec& sp
         };
         if (id && std::ranges::any_of(roles.columns, is_stored_name)) id.reset();
         const bool is_new = !id || old.columns[*id].state != ColumnState::Live;
-        if (is_new) next.changes.push_back(fmt::format("new_column:{}:{}", source->name, source->declared));
+        if (is_new) {
+            next.changes.push_back(fmt::format("new_column:{}:{}", source->name, source->declared));
+            next.changes_in_words.push_back(msg::column_added(source->name, source->declared));
+        }
         if (!id) {
             add_column(next, *source, rules);
             continue;
@@ -112,6 +115,12 @@ void follow_columns(Evolution& next, const TableState& last, const TableSpec& sp
         if (!is_new && (column.declared != source->declared || column.source_name != source->name ||
                         column.masks != source->masks)) {
             next.changes.push_back(fmt::format("change_column:{}:{}", source->name, source->declared));
+            const std::string& old_name = old.columns[*id].source_name;
+            next.changes_in_words.push_back(column.declared != source->declared
+                                                ? msg::column_retyped(source->name, column.declared, source->declared)
+                                            : old_name != source->name
+                                                ? msg::column_has_new_name(old_name, source->name)
+                                                : msg::column_remasked(source->name));
         }
         column.source_name = source->name;
         column.state = ColumnState::Live;
@@ -124,6 +133,7 @@ void follow_columns(Evolution& next, const TableState& last, const TableSpec& sp
     for (const ColumnId id : dropped) {
         next.layout.columns[id].state = ColumnState::Dropped;
         next.changes.push_back("drop_column:" + old.columns[id].source_name);
+        next.changes_in_words.push_back(msg::column_dropped(old.columns[id].source_name));
     }
     if (!remasked.empty()) next.warnings.push_back({WarningCode::BeyondPolicy, msg::masks_changed(join(remasked))});
 }
@@ -204,11 +214,12 @@ Evolution evolve(const TableState& last, const TableSpec& spec, const Schema& sc
     next.stored_fingerprints_apply =
         !next.shared_spec || (next.shared_spec == FingerprintSpec::of(old) && !is_respelled(old, next.layout));
     next.identity = identity_across(old, next.layout, next.shared_spec ? next.shared_spec->age : next.layout.age);
-    if (!next.changes.empty()) {
-        ++next.layout.version;
+    if (!next.changes.empty()) ++next.layout.version;
+    // A mask is the site's own doing, and has a warning of its own.
+    const auto is_of_source = [](const Message& change) { return change.text().code != msg::column_remasked.code; };
+    if (std::ranges::any_of(next.changes_in_words, is_of_source))
         next.warnings.insert(next.warnings.begin(),
-                             {WarningCode::SchemaChange, msg::columns_changed(join(next.changes))});
-    }
+                             {WarningCode::SchemaChange, msg::columns_changed(next.changes_in_words)});
     return next;
 }
 

@@ -14,6 +14,7 @@ struct Evolution {
     Layout layout;
     /// Each is `new_column:NAME:TYPE`, `drop_column:NAME` or `change_column:NAME:TYPE`. A new table has none.
     std::vector<std::string> changes;
+    std::vector<Message> changes_in_words;
     std::vector<Warning> warnings;
     /// This is set if the stored fingerprints cannot be compared with new ones. Both sides are then compared over the
     /// columns that they share.

@@ -20,14 +20,22 @@ Message staleness_of(const TableStatus& status) {
     return (is_replica_behind ? msg::stale_by_replica : msg::stale_since_last_sync)(status.lag.value(), status.max_lag);
 }
 
+Message last_failure(const TableRecord& record) {
+    const RunRecord& run = record.last_run;
+    if (record.state && !record.state->recoveries.empty() &&
+        record.state->recoveries.back().entry.time > run.started_at)
+        return msg::not_synced_since_recovery();
+    return run.error ? msg::last_run_failed(*run.error) : msg::last_run_failed("");
+}
+
 Message latest_open_gap(const TableRecord& record, const Zone& zone) {
     const Gap gap = std::ranges::max(record.unacknowledged_gaps(), {},
                                      [](const Gap& open) { return std::pair(open.found_at, open.start); });
     const bool was_reset = record.state && std::ranges::any_of(record.state->recoveries, [&](const Recovery& recovery) {
                                return recovery.entry.time == gap.found_at;
                            });
-    const auto shown = [&](Instant time) { return to_the_second(zone.wall(time)); };
-    return (was_reset ? msg::open_gap_after_reset : msg::open_gap)(shown(gap.start), shown(gap.end))
+    return (was_reset ? msg::open_gap_after_reset : msg::open_gap)(to_the_second(gap.start, zone),
+                                                                   to_the_second(gap.end, zone))
         .with_advice(msg::backfill_or_accept_gap(record.table));
 }
 
@@ -53,9 +61,8 @@ TableStatus judge_status(TableRecord record, const TableSpec& spec, const Zone& 
                   : std::nullopt)
         status.warnings.push_back(*behind);
 
-    if (const RunRecord& run = status.record.last_run; run.status == RunStatus::Failed)
-        status.alarms.push_back(
-            {Alarm::Failed, run.error ? msg::last_run_failed(*run.error) : msg::last_run_failed("")});
+    if (status.record.last_run.status == RunStatus::Failed)
+        status.alarms.push_back({Alarm::Failed, last_failure(status.record)});
     if (status.lag > status.max_lag) status.alarms.push_back({Alarm::Stale, staleness_of(status)});
     if (has_recent_gap(status.record.unacknowledged_gaps(), now))
         status.alarms.push_back({Alarm::Gap, latest_open_gap(status.record, zone)});

@@ -210,6 +210,7 @@ InspectedTable inspect_table(const ChosenTable& table, std::optional<Schema> sch
                                                   : first_layout(spec, *result.schema, roles, {}, {});
         result.schema_hash = schema_hash(next.layout);
         result.changes = next.changes;
+        result.changes_in_words = next.changes_in_words;
         result.stored_name = next.layout.name;
         inspector.describe_meanings(next.layout);
         for (const Message& likely : next.likely_renames)

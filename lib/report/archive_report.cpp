@@ -50,7 +50,8 @@ std::vector<Figure> figures_of(ArchiveOperation action, const ArchiveResult& tab
         return {{tr("lost rows"), "rows", counts.rows},
                 {tr("lost versions"), "versions", counts.versions},
                 {tr("lost events"), "events", counts.events}};
-    case ArchiveOperation::Erase: return {rows, versions, events, {tr("live rows"), "live_rows", table.live.rows}};
+    case ArchiveOperation::Erase:
+        return {rows, versions, events, {tr("still in the source"), "live_rows", table.live.rows}};
     case ArchiveOperation::AcceptSource:
     case ArchiveOperation::Acknowledge:
     case ArchiveOperation::Undo:
@@ -71,6 +72,14 @@ bool has_figures(const ArchiveReport& report, const ArchiveResult& table) {
     return table.status == RunStatus::Ok &&
            std::ranges::count(table.damage, Damage::ObjectMissing, &DamageFound::code) == 0 &&
            !(report.action == ArchiveOperation::Reset && report.effect == Effect::DryRun);
+}
+
+/// A restore or an erasure usually touches one table of many, which rows of zeros would hide.
+bool has_something_to_show(const ArchiveReport& report, const ArchiveResult& table) {
+    if (report.action != ArchiveOperation::Restore && report.action != ArchiveOperation::Erase) return true;
+    return table.status != RunStatus::Ok || table.is_changed || !table.damage.empty() ||
+           std::ranges::any_of(figures_of(report.action, table),
+                               [](const Figure& figure) { return figure.value != 0; });
 }
 
 template <typename Test>
@@ -140,11 +149,11 @@ std::string awaiting_yes(const std::string& verdict) {
 
 std::string erase_verdict(const ArchiveReport& report, RecordCounts total) {
     const bool done = report.effect == Effect::Write;
+    if (!total.any()) return tr("No stored value needed to be changed.");
     if (!report.is_by_policy) {
         return done ? tr("Masked the value in {}.", describe(total))
                     : awaiting_yes(tr("Would mask the value in {}.", describe(total)));
     }
-    if (!total.any()) return tr("No stored value needed to be changed.");
     return done ? tr("Applied the policy to {}. Backups that were made before still hold the old values.",
                      describe(total))
                 : awaiting_yes(tr("Would apply the policy to {}.", describe(total)));
@@ -214,12 +223,13 @@ std::string archive_text(const ArchiveReport& report) {
         for (const Figure& figure : figures_of(report.action, table)) {
             if (has_figures(report, table)) cells.push_back(with_commas(figure.value));
         }
-        text.add(std::move(cells));
+        if (has_something_to_show(report, table)) text.add(std::move(cells));
         for (const DamageFound& found : table.cleared)
             notes += printable(tr("{}, as found: {}", table.table, in_words(found.message))) + "\n";
         for (const DamageFound& mismatch : table.damage)
             notes += printable(tr("{}: {}", table.table, in_words(mismatch.message))) + "\n";
-        if (!table.columns.empty()) notes += printable(tr("{}: {}", table.table, listed(table.columns))) + "\n";
+        if (!table.columns.empty())
+            notes += printable(tr("{}: the policy reaches {}", table.table, listed(table.columns))) + "\n";
         if (table.live.rows == 0) continue;
         notes += printable(tr("{}: the source still has it in {}, in {}{}; change that there, sync, and erase again",
                               table.table, count_of(table.live.rows, "live row"), listed(table.live.columns),
@@ -230,8 +240,9 @@ std::string archive_text(const ArchiveReport& report) {
         notes += tr("{} may have been given it, and is out of reach", printable(reader)) + "\n";
     for (const std::string& mirror : report.mirrors)
         notes += tr("{} keeps whatever it was given until the next export to it", printable(mirror)) + "\n";
-    return text.render() + "\n" + notes + archive_verdict(report) + "\n" + failures_line(report) +
-           recovery_lines(report.recoveries, report.zone);
+    const auto is_shown = [&](const ArchiveResult& table) { return has_something_to_show(report, table); };
+    return (std::ranges::any_of(report.tables, is_shown) ? text.render() + "\n" : "") + notes +
+           archive_verdict(report) + "\n" + failures_line(report) + recovery_lines(report.recoveries, report.zone);
 }
 
 std::string archive_json(const ArchiveReport& report) {

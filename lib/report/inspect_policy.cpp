@@ -96,7 +96,7 @@ std::string masks_to_paste(const Inspection& inspection) {
     std::string out;
     if (!defaults.empty()) {
         out =
-            tr("\nTo mask these, review this block and paste it into the config file. It applies to every table.\n\n") +
+            tr("\nTo mask these, review this block and merge it into the config file. It applies to every table.\n\n") +
             "  \"defaults\": {\n    \"mask\": {\n      " + join(members, ",\n      ") + "\n    }\n  },\n";
     }
     std::string descriptors;
@@ -112,10 +112,19 @@ std::string masks_to_paste(const Inspection& inspection) {
     }
     if (!descriptors.empty())
         out += tr("\nOther tables may have harmless columns of these names, so put each into its table's "
-                  "descriptor.\n\n") +
+                  "descriptor.\nThat is a file in the folder tables.d, beside the config file; create what is "
+                  "missing.\n\n") +
                descriptors;
-    return out + (needs_key ? tr("\nA hash also needs \"mask_key_file\" in the config file; `openssl rand -hex 32 > "
-                                 "mask.key` makes one.\n")
+    const auto redacts_whole = [](const InspectedTable& table) {
+        return std::ranges::any_of(table.suggested_masks, [](const SuggestedMask& suggested) {
+            return suggested.rule.mask == Mask::Redact && suggested.rule.pattern == suggested.column;
+        });
+    };
+    if (std::ranges::any_of(inspection.tables, redacts_whole))
+        out += tr(
+            "\n\"redact\" replaces the whole value in every row, and what the source purges cannot be read again.\n");
+    return out + (needs_key ? tr("\nA hash also needs \"mask_key_file\" in the config file; `openssl rand -hex -out "
+                                 "mask.key 32 && chmod 600 mask.key` makes one.\n")
                             : "");
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "messages/common.hpp"
 #include "messages/labels.hpp"
 #include "messages/wording.hpp"
 #include "model/text.hpp"
@@ -46,6 +47,8 @@ std::string overview(const Inspection& inspection) {
         if (table.needs_all) notes.push_back(tr("undescribed"));
         if (!table.changes.empty()) notes.push_back(tr("columns changed"));
         for (const InspectFinding& found : table.findings) {
+            // A small table is compared in full, and needs no index.
+            if (found.code == InspectCode::Unindexed && found.severity == Severity::Note) continue;
             const std::string note = replace_all(label_of(found.code), "_", " ");
             if (std::ranges::count(notes, note) == 0) notes.push_back(note);
         }
@@ -74,8 +77,9 @@ std::string roles_of(const std::string& column, const InspectedTable& table) {
 
 std::string since_last_sync(const InspectedTable& table) {
     if (!table.synced_schema_hash) return tr("never synced");
-    return table.changes.empty() ? tr("as at the last sync")
-                                 : tr("since the last sync: {}", printable(listed(table.changes)));
+    return table.changes.empty()
+               ? tr("as at the last sync")
+               : tr("since the last sync: {}", printable(in_words(msg::verbatim(table.changes_in_words))));
 }
 
 std::string particulars(const InspectedTable& table) {

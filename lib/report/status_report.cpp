@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "messages/commands.hpp"
 #include "messages/common.hpp"
 #include "messages/labels.hpp"
@@ -70,15 +72,22 @@ std::string status_line(const Message& message) {
     return printable(in_words(message)) + "\n";
 }
 
+/// An outage fails every table in the same words, among which another failure would be overlooked.
 std::string problem_lines(const WarehouseStatus& status) {
-    std::string lines;
+    std::vector<std::string> causes;
+    std::map<std::string, std::vector<std::string>> tables_by_cause;
     for (const TableStatus& table : status.tables) {
         for (const RaisedAlarm& alarm : table.alarms) {
             // A broken table's last run failed for that very reason.
-            if (alarm.code != Alarm::Failed || !table.is_broken())
-                lines += status_line(msg::about_table(table.record.table, alarm.message));
+            if (alarm.code == Alarm::Failed && table.is_broken()) continue;
+            std::vector<std::string>& tables = tables_by_cause[in_words(alarm.message)];
+            if (tables.empty()) causes.push_back(in_words(alarm.message));
+            tables.push_back(table.record.table);
         }
     }
+    std::string lines;
+    for (const std::string& cause : causes)
+        lines += status_line(msg::about_table(listed(tables_by_cause.at(cause)), cause));
     for (const std::string& table : status.never_synced)
         lines += status_line(msg::about_table(table, msg::table_never_synced()));
     return status.tables.empty() && lines.empty() ? tr("None of the chosen tables has been synced yet.") + "\n" : lines;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "messages/common.hpp"
 #include "messages/labels.hpp"
 #include "messages/recovery.hpp"
 #include "messages/wording.hpp"
@@ -69,7 +70,8 @@ std::string details(const Verification& table) {
         if (!table.found.contains(damage)) out += tr("  {} (after the repair)\n", in_words(damage, finding));
     }
     if (!table.pending_schema_changes.empty()) {
-        out += tr("  the next sync will follow: {}\n", printable(listed(table.pending_schema_changes)));
+        out += tr("  the next sync will follow: {}\n",
+                  printable(in_words(msg::verbatim(table.pending_schema_changes_in_words))));
     }
     return out.empty() ? out : "\n" + printable(table.table) + "\n" + out;
 }

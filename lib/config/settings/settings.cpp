@@ -77,8 +77,11 @@ Zone zone_of(const SettingValue& given) {
 /// A key that cannot be read stops only the tables that need it.
 MaskKey mask_key_of(const std::optional<SettingValue>& given) {
     if (!given) return {.problem = msg::no_mask_key()};
+    if (given->layer == SettingLayer::Environment) return {given->text};
     try {
-        return {given->layer == SettingLayer::Environment ? given->text : read_password(*given)};
+        if (std::error_code error; !std::filesystem::exists(given->path(), error) && !error)
+            return {.problem = msg::mask_key_file_missing()};
+        return {read_password(*given)};
     } catch (const Error& error) {
         return {.problem = msg::mask_key_unreadable(error.message().without_advice())};
     }

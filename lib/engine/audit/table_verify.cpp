@@ -49,7 +49,9 @@ public:
         if (!std::ranges::includes(state_.layout.live_columns(), fingerprint_spec_.content)) {
             throw Error(Fault::Failed, msg::no_column_in_common());
         }
-        Verification result{.table = state_.layout.table, .pending_schema_changes = evolution_.changes};
+        Verification result{.table = state_.layout.table,
+                            .pending_schema_changes = evolution_.changes,
+                            .pending_schema_changes_in_words = evolution_.changes_in_words};
         auto stored_side = std::async(std::launch::async, [this] { read_warehouse(); });
         result.source_rows = read_source();
         stored_side.get();

@@ -45,6 +45,7 @@ private:
             result.remaining = after.found;
             result.pending = after.pending;
             result.pending_schema_changes = after.pending_schema_changes;
+            result.pending_schema_changes_in_words = after.pending_schema_changes_in_words;
             result.error = synced.error;
         }
         // The repair has accepted the smaller row count, so no later verification would report these rows.

@@ -35,12 +35,6 @@ std::vector<ArchivedTable> archived_tables(const Inventory& inventory, const Des
     return tables;
 }
 
-MessageArgument some_of(const std::vector<std::string>& tables) {
-    constexpr std::size_t most_named = 3;
-    if (tables.size() <= most_named + 1) return join(tables);
-    return msg::tables_and_more(join(std::span(tables).first(most_named)), tables.size() - most_named);
-}
-
 /// Collects the tables that share a day, so that one warning serves them all.
 class TablesByDay {
 public:
@@ -51,7 +45,7 @@ public:
     }
     void warn(ArchiveReader& archive, const MessageCode<2>& message) const {
         for (const auto& [day, group] : days_)
-            archive.warn(WarningCode::Incomplete, message(some_of(group.second), to_the_minute(group.first)));
+            archive.warn(WarningCode::Incomplete, message(msg::some_tables(group.second), to_the_minute(group.first)));
     }
 
 private:
@@ -138,7 +132,7 @@ void ArchiveReader::check_coverage(std::span<const ArchivedTable* const> tables,
     late_rows.warn(*this, msg::archive_begins_later);
     late_changes.warn(*this, msg::changes_begin_later);
     stale.warn(*this, msg::archive_ends_earlier);
-    if (!filtered.empty()) warn(WarningCode::Incomplete, msg::archive_is_filtered(some_of(filtered)));
+    if (!filtered.empty()) warn(WarningCode::Incomplete, msg::archive_is_filtered(msg::some_tables(filtered)));
 }
 
 TimeSpan span_of(std::optional<WallTime> from, std::optional<WallTime> to) {

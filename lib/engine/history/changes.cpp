@@ -88,7 +88,11 @@ void scan_changes(ArchiveReader& archive, const ArchivedTable& table, const Time
         for (const StoryEntry& entry : story_of(layout, versions)) {
             const Version& version = *entry.difference.after;
             const bool is_known = entry.difference.before != nullptr || version.start > known_after;
-            if (is_known && span.covers(version.start)) sink(change_of(table, entry.difference));
+            if (is_known && span.covers(version.start)) {
+                HistoryRecord change = change_of(table, entry.difference);
+                // A restore or a new mask can open a version although nothing happened in the source.
+                if (change.op != RowChange::Changed || !change.columns.empty()) sink(std::move(change));
+            }
             if (entry.removed && span.covers(version.end)) sink(removal_of(table, version));
         }
     });

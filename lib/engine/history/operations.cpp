@@ -49,7 +49,10 @@ void add_changes(ChangeFigures& figures, ArchiveReader& archive, const ArchivedT
 Operations report_operations(ArchiveReader& archive, const Selection& selection, const TimeSpan& period,
                              const TimeSpan& previous) {
     Operations report{archive.zone(), period, previous};
-    const std::vector<const ArchivedTable*> tables = archive.choose(selection);
+    std::vector<const ArchivedTable*> tables = archive.choose(selection);
+    // The catalog is about other systems, whose DDL is no part of this site's operations.
+    if (selection.tables.empty())
+        std::erase_if(tables, [](const ArchivedTable* table) { return table->spec.origin == Origin::Catalog; });
     archive.check_coverage(tables, period.from, period.to);
     for (const ArchivedTable* table : tables) {
         const Layout& layout = table->state.layout;

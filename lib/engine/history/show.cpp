@@ -137,6 +137,9 @@ Answer show_rows(ArchiveReader& archive, const ArchivedTable& table, const ShowQ
     TableShow show(archive, table, question);
     const ArchivedTable* const asked = &table;
     const bool is_of_one_time = question.as_of && !table.state.layout.is_history();
+    if (const std::optional<WallTime> start = table.state.reaches_back_to(); is_of_one_time && question.as_of < start)
+        archive.warn(WarningCode::Incomplete,
+                     msg::table_unknown_then(table.name(), to_the_minute(*question.as_of), to_the_minute(*start)));
     archive.check_coverage({&asked, 1}, question.from ? question.from : question.as_of,
                            is_of_one_time || !question.to ? question.as_of : question.to);
     return show;

@@ -142,7 +142,8 @@ void observe_warning(Observation& seen, const std::string& table, const Warning&
     switch (warning.code) {
     case WarningCode::Gap: return add(AlertCode::Gap, to_acknowledge, true);
     // An application may delete rows all day, so further deletions wait for the reminder.
-    case WarningCode::RowsDeleted: return add(AlertCode::RowsDeleted, to_acknowledge, false);
+    case WarningCode::RowsDeleted:
+        return add(AlertCode::RowsDeleted, msg::list_deleted_rows(to_acknowledge, table), false);
     case WarningCode::RetentionCut: return add(AlertCode::RetentionCut, to_acknowledge, false);
     case WarningCode::SensitiveColumn: return add(AlertCode::SensitiveColumn, warning.message, true);
     case WarningCode::SchemaChange:

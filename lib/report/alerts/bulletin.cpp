@@ -41,7 +41,8 @@ std::string as_inert_text(std::string text, ChannelType type) {
     if (type == ChannelType::Email) return text;
     for (const auto& [sign, twin] : {std::pair("@", "＠"), {"<", "＜"}, {">", "＞"}, {"](", "]（"}})
         text = replace_all(std::move(text), sign, twin);
-    return text;
+    // A GRANT has to run as it is pasted, and no chat reads its `'user'@'host'` as a mention.
+    return replace_all(std::move(text), "'＠'", "'@'");
 }
 
 std::vector<Notice> worst_first(std::span<const Notice> notices) {
@@ -108,7 +109,6 @@ std::string fitted_text(const std::string& headline, std::span<const BulletinLin
 }
 
 Json notice_json(const Notice& notice) {
-    const auto text_or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
     return Json::object({{"code", notice.key.code},
                          {"table", text_or_null(notice.key.table)},
                          {"state", notice.state()},
