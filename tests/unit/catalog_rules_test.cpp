@@ -26,6 +26,12 @@ TEST_CASE("a type is widened only if it holds every value that it held") {
     CHECK_FALSE(is_widening(wide, narrow));
 }
 
+TEST_CASE("a type is read whatever its letter case, its characters and its numbers") {
+    CHECK(is_widening("DATE", "date"));
+    CHECK_FALSE(is_widening("\u212a\u212a(1)", "int"));
+    CHECK_FALSE(is_widening("decimal(9223372036854775807,-1)", "decimal(10,2)"));
+}
+
 TEST_CASE("a database is passed over only if none of its tables can be included") {
     const CatalogSystem system{.include = {"ods*.*", "dw.fact_*"}, .exclude = {"*.tmp_*", "ods_old.*"}};
     CHECK(is_included(system, "ODS", "orders"));

@@ -14,3 +14,9 @@ target_include_directories(gmsync_hive_wire SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY
 target_link_libraries(gmsync_hive_wire PUBLIC ${THRIFT_LIBRARY})
 
 gmsync_library(db_hive PUBLIC gmsync_db gmsync_hive_wire PRIVATE gmsync_db_http gmsync_db_service PkgConfig::curl)
+
+# Thrift casts any byte of a reply to its enum of types, and only then refuses those that it does not know.
+if(GMSYNC_SANITIZE)
+    target_compile_options(gmsync_hive_wire PRIVATE -fno-sanitize=enum)
+    target_compile_options(gmsync_db_hive PRIVATE -fno-sanitize=enum)
+endif()

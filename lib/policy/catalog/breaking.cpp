@@ -13,7 +13,7 @@ struct TypeWords {
     explicit TypeWords(std::string_view type) {
         const std::size_t open = type.find('(');
         const std::size_t close = type.rfind(')');
-        std::string words = fold_case(type);
+        std::string words = in_lower_ascii(std::string(type));
         if (open < close && close != std::string_view::npos) {
             arguments = type.substr(open + 1, close - open - 1);
             words.erase(open, close + 1 - open);
@@ -25,7 +25,7 @@ struct TypeWords {
     /// Reads `20 char` as 20.
     [[nodiscard]] std::optional<std::int64_t> number(std::size_t place) const {
         const std::vector<std::string> parts = split(replace_all(arguments, ", ", ","), ',');
-        return place < parts.size() ? parse_number<std::int64_t>(parts[place].substr(0, parts[place].find(' ')))
+        return place < parts.size() ? parse_number<std::int32_t>(parts[place].substr(0, parts[place].find(' ')))
                                     : std::nullopt;
     }
 
@@ -105,7 +105,7 @@ bool is_widening(std::string_view from, std::string_view to) {
     if (old.text_length() && now.text_length()) return now.text_length() >= old.text_length();
     if (old.binary_length() && now.binary_length()) return now.binary_length() >= old.binary_length();
     if (old.float_rank() && now.float_rank() && now.arguments.empty()) return now.float_rank() >= old.float_rank();
-    if (old.base == "date") return now.base == "datetime" || now.base.starts_with("timestamp");
+    if (old.base == "date") return now.base == "date" || now.base == "datetime" || now.base.starts_with("timestamp");
     if (old.base != now.base) return false;
     if (old.base == "enum" || old.base == "set") {
         const auto is_kept = [&](const std::string& member) {
