@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "messages/recovery.hpp"
 #include "messages/status.hpp"
 #include "messages/storage_policy.hpp"
 #include "model/text.hpp"
@@ -22,8 +23,10 @@ Message staleness_of(const TableStatus& status) {
 
 Message last_failure(const TableRecord& record) {
     const RunRecord& run = record.last_run;
-    if (record.state && !record.state->recoveries.empty() &&
-        record.state->recoveries.back().entry.time > run.started_at)
+    const Message* advice = run.error ? run.error->advice() : nullptr;
+    const bool has_failed_on_damage = advice != nullptr && advice->text().code == msg::restore_or_reset.code;
+    if (has_failed_on_damage && record.state && record.state->checkpoint.needs_repair &&
+        !record.state->recoveries.empty())
         return msg::not_synced_since_recovery();
     return run.error ? msg::last_run_failed(*run.error) : msg::last_run_failed("");
 }

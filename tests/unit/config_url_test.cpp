@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 
+#include "config/url/destination_url.hpp"
 #include "config/url/endpoint_url.hpp"
 #include "config_fixture.hpp"
 #include "model/text.hpp"
@@ -149,6 +150,18 @@ TEST_CASE("an unencoded password arrives intact, or is refused without being sho
         RC_ASSERT(at.has_value() || password.find('?') != std::string::npos);
         if (at) RC_ASSERT(at->password.value() == password && address_of(*at) == "mysql://db1:3306/d");
     });
+}
+
+TEST_CASE("a destination takes the timeout that it is given, but not one that would fail every call") {
+    const Surroundings surroundings{[](const std::string&) { return std::nullopt; }, "/srv/gm"};
+    const auto timeout_of = [&](const std::string& url) {
+        return std::get<ServiceAddress>(std::get<LakeEndpoint>(parse_destination(url, "--to", surroundings)).place)
+            .timeout;
+    };
+    CHECK(timeout_of("parquet:s3://lake/ods") == std::chrono::minutes(5));
+    CHECK(timeout_of("parquet:s3://lake/ods?timeout=30s") == std::chrono::seconds(30));
+    CHECK_THAT(refusal([&] { timeout_of("parquet:s3://lake?timeout=0"); }), Contains("timeout"));
+    CHECK(parse_metastore("hive://[::1]:9083/ods", "--metastore", surroundings).url("hive") == "hive://[::1]:9083/ods");
 }
 
 }  // namespace

@@ -12,7 +12,8 @@ TEST_CASE("only a long irregular value counts as a random id") {
 }
 
 TEST_CASE("a state reads as a failure in the usual spellings") {
-    for (const char* state : {"FAILED", "SendFailure", "error", "TIMED_OUT", "执行失败"}) CHECK(is_failed_state(state));
+    for (const char* state : {"FAILED", "SendFailure", "error", "TIMED_OUT", "NODE_FAIL", "执行失败"})
+        CHECK(is_failed_state(state));
     for (const char* state : {"FINISHED", "CANCELED", "NO_ERROR", "无异常", "3", ""})
         CHECK_FALSE(is_failed_state(state));
 }

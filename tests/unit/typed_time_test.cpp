@@ -117,6 +117,7 @@ TEST_CASE("an ambiguous time is refused as such") {
 }
 
 TEST_CASE("a refusal says what to write") {
+    CHECK_THAT(refusal_of_time("6M ago"), Contains("month"));
     CHECK_THAT(refusal_of_time("03/04/2026"), Contains("2026-03-04 or 2026-04-03"));
     for (const char* text : {"2026-02-29", "2026-13-01", "2026-03-01 24:00", "2026-03-01 8:60", "13/13/2026"}) {
         CHECK_THAT(refusal_of_time(text), Contains("no such date or time"));

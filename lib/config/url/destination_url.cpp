@@ -69,7 +69,7 @@ void apply_parameter(ClickhouseEndpoint& endpoint, const UrlParameter& parameter
     } else if (name == "ssl-ca") {
         endpoint.ssl_ca = place.resolve(parameter.value);
     } else if (name == "timeout") {
-        endpoint.timeout = parse_timeout(parameter.value, place.parameter("timeout").name);
+        endpoint.timeout = parse_duration(parameter.value, place.parameter("timeout").name);
     } else {
         throw unknown_parameter(parameter, place.name, suggest(name, valid));
     }

@@ -139,3 +139,11 @@ TEST_CASE("a bucket's URL follows from its endpoint, without any request") {
         failure_of(Fault::Usage, [&] { located(url, other_key); });
     }
 }
+
+TEST_CASE_METHOD(BucketStandIn, "the columns come from the last partition by number, and not from that of NULLs") {
+    for (const char* month : {"7", "8", "9", "__HIVE_DEFAULT_PARTITION__"})
+        put(fmt::format("t/month={}/x.csv", month), "id\n");
+    put("t/month=10/x.csv", "id,added\n");
+    CHECK(column_lines(described(*catalog, "t").columns) ==
+          Lines{"id string?", "added string?", "month string? partition"});
+}

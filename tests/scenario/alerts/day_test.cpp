@@ -89,12 +89,13 @@ TEST_CASE_METHOD(WatchedSite, "a day of failures and recoveries gives one messag
         cron_sync, 0,
         "firing rows_deleted job, firing sensitive_column note, firing schema_changed note, firing new_table invoice",
         {"[gmsync] 生产: 1 problem, 3 notices\n"
-         "[rows deleted] job: the source lost 3 rows *; `gmsync status --ack --table job` acknowledges this\n"
+         "[rows deleted] job: the source lost 3 rows *; `gmsync status --ack --table job` acknowledges this, and "
+         "`gmsync history changes *\n"
          "[sensitive column] note: *mobile (phone numbers); `gmsync inspect` *\n"
          "[schema changed] note: *mobile*; check the reports and exports that read it\n"
          "[new table] invoice: it is new in the source, and is not archived; *`gmsync sync --all`",
          "[gmsync] 生产：1 个问题，3 条通知\n"
-         "[数据被删除] job：源库有 3 行*；可用 `gmsync status --ack --table job` 确认\n"
+         "[数据被删除] job：源库有 3 行*；可用 `gmsync status --ack --table job` 确认，用 `gmsync history changes *\n"
          "[敏感字段] note：*mobile（电话号码）；`gmsync inspect` *\n"
          "[表结构变更] note：*mobile*请检查读取该表的报表和导出\n"
          "[新表] invoice：源库新增的表，尚未归档；*`gmsync sync --all`"});

@@ -42,9 +42,21 @@ TEST_CASE("a follow that cannot start is an alert, which a good sync does not re
     SqliteSite site;
     create_notes(site);
     configure(site, {{"notify", {services.channel("webhook")}}});
+    const bool has_bad_descriptor = GENERATE(false, true);
     for (int start = 0; start < 2; ++start) {
+        if (has_bad_descriptor) site.describe("note", R"({"knd": "master"})");
         CHECK(site.gmsync({"follow"}).exit_code != 0);
+        site.describe("note", "{}");
         site.sync();
     }
     CHECK(services.take_alerts() == Strings{"firing failed follow"});
+}
+
+TEST_CASE("the GRANT in a chat's alert can be pasted") {
+    Services services;
+    FollowedSite site(fresh_database(Engine::Sqlite));
+    site.source.run(fmt::format("REVOKE REPLICATION SLAVE ON *.* FROM '{}'@'127.0.0.1'", site.reader));
+    configure(site, {{"notify", {services.channel("dingtalk")}}});
+    CHECK(site.gmsync({"follow"}).exit_code == 2);
+    CHECK_THAT(services.take_texts("dingtalk").at(0), Contains(fmt::format("TO '{}'@'127.0.0.1'", site.reader)));
 }

@@ -102,3 +102,11 @@ TEST_CASE_METHOD(Site, "a copy that is killed leaves nothing, and runs again in 
     CHECK(there->count("bulk") == 5000);
     CHECK(there->count("bulk_zip") == 5000);
 }
+
+TEST_CASE("a copy that leaves a broken table out is not offered as the new warehouse") {
+    AuditedSite site(Engine::Sqlite);
+    site.warehouse.run("DROP TABLE job");
+    const Outcome copied = site.gmsync({"archive", "copy", "--to", "sqlite:copy.db"});
+    CHECK(copied.exit_code != 0);
+    CHECK_THAT(copied.out, Contains("Copied") && !Contains("To sync there"));
+}

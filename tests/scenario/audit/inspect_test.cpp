@@ -115,6 +115,7 @@ TEST_CASE_METHOD(Site, "inspect tells what changed since the last sync, and what
     const json changed = inspected(*this, "note");
     CHECK(changed["schema_hash"] != changed["synced_schema_hash"]);
     CHECK(changed["changes"] == json{"change_column:id:bigint", "new_column:a:int", "drop_column:body"});
+    CHECK_THAT(gmsync({"inspect", "--table", "note"}).out, Contains("→ bigint, new column a int, dropped column body"));
     sync();
     CHECK(inspected(*this, "note")["synced_schema_hash"] == changed["schema_hash"]);
 

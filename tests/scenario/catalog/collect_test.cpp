@@ -146,3 +146,32 @@ TEST_CASE_METHOD(SqliteCatalogSite, "a wrong entry of the catalog is refused by 
     CHECK(refused.exit_code == 2);
     CHECK_THAT(refused.err, Contains(cause));
 }
+
+TEST_CASE_METHOD(MysqlSite, "a first collection refuses a warehouse that is the source, also where the zone is set") {
+    write_file(folder / "gmsync.json",
+               json{{"timezone", "+08:00"}, {"catalog", {{"bi", {{"url", source_url()}}}}}}.dump());
+    environment["GMSYNC_WAREHOUSE"] = source.url();
+    CHECK(gmsync({"catalog", "collect"}).exit_code == 2);
+    CHECK(source.tables().empty());
+}
+
+TEST_CASE_METHOD(SqliteCatalogSite, "the catalog's commands take a span, a list and --quiet as the others do") {
+    CHECK(collect({"--system", "bi，"}).size() == 1);
+    bi.sql().run("DROP TABLE note");
+    collect();
+    CHECK(changes({"--to", "now"}) == Strings{"TABLE_DROP note"});
+    CHECK(changes({"--to", "3d ago"}).empty());
+    CHECK_THAT(gmsync({"catalog", "show", "card", "--quiet"}).out, Contains("卡片标题"));
+    CHECK_THAT(gmsync({"catalog", "collect", "bi"}).err, !Contains("--table"));
+    CHECK_THAT(audit(*this, {"history", "report", "--month", "this"}).dump(), !Contains("catalog_"));
+}
+
+TEST_CASE_METHOD(SqliteCatalogSite, "watch fills a table of the catalog that was forgotten") {
+    collect();
+    audit(*this, {"archive", "forget", "--table", "catalog_column", "--yes"});
+    const Process watcher = start({"catalog", "watch"});
+    wait_until("the columns are back", [&] {
+        return gmsync({"history", "show", "--table", "catalog_column"}).out.find("title") != std::string::npos;
+    });
+    CHECK(warehouse.count("catalog_column") == 4);
+}

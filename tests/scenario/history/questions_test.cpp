@@ -100,6 +100,9 @@ TEST_CASE_METHOD(SqliteAskedSite, "an answer says where the archive does not rea
     CHECK_THAT(warnings({"changes", "--from", "2020-01-01", "--table", "access"}).at(0),
                Contains("the changes to access are known only from"));
 
+    CHECK_THAT(warnings({"show", "--table", "access", "--as-of", "2020-01-01"}).at(0),
+               Contains("what access held at 2020-01-01 23:59 is not known"));
+
     pass(days(6));
     CHECK_THAT(warnings({"trace", "t5", "--table", "task", "--from", after_day[4]}).at(0),
                Contains("task was last synced at"));
@@ -141,4 +144,26 @@ TEST_CASE_METHOD(SqliteAskedSite, "a bad question is refused with its cause") {
         CHECK(refused.exit_code == (question.back().ends_with(".xlsx") ? 1 : 2));
         CHECK_THAT(refused.err, Contains(cause));
     }
+}
+
+TEST_CASE_METHOD(SqliteSite,
+                 "a long answer marks the gone rows at its end, and a workbook takes a table called notes") {
+    source.run(
+        "CREATE TABLE notes (id INT PRIMARY KEY, ctime DATETIME); INSERT INTO notes SELECT n, NOW() - INTERVAL (2000 - "
+        "n) SECOND FROM " +
+        numbers(1, 1200));
+    describe("notes", R"({"kind": "history", "cursor": "ctime", "created": "ctime"})");
+    sync();
+    source.run("DELETE FROM notes WHERE id = 1100");
+    sync({"--full"});
+    CHECK_THAT(read_answer(*this, {"show", "--table", "notes"}), Contains("deleted"));
+    read_answer(*this, {"show", "--table", "notes", "--from", "2020-01-01", "--xlsx", "out.xlsx"});
+}
+
+TEST_CASE_METHOD(SqliteAskedSite, "a mistake in a descriptor costs the zipper's answers only their names") {
+    describe("task", R"({"knd": "history"})");
+    const Outcome shown = gmsync({"zipper", "show", "--table", "dataset"});
+    CHECK(shown.exit_code == 0);
+    CHECK_THAT(shown.out, Contains(payroll));
+    CHECK_THAT(shown.err, Contains("knd"));
 }

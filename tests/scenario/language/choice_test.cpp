@@ -19,7 +19,7 @@ TEST_CASE_METHOD(Installation, "the language is English whatever the locale") {
 }
 
 TEST_CASE_METHOD(Installation, "--lang overrides GMSYNC_LANG, which overrides the config file") {
-    write_file(folder / "gmsync.json", R"({"lang": "zh"})");
+    write_file(folder / "gmsync.json", GENERATE(R"({"lang": "zh"})", R"({"LANG": "zh"})"));
     CHECK(language_of(*this) == "zh");
     environment["GMSYNC_LANG"] = "en";
     CHECK(language_of(*this) == "en");

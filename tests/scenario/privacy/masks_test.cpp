@@ -101,11 +101,31 @@ TEST_CASE_METHOD(SqliteSiteWithNewPolicy,
     expect_strictly_sound(*this);
 }
 
+TEST_CASE_METHOD(SqliteSiteWithNewPolicy, "neither a new mask nor a restored zipper reads as a change in the source") {
+    const auto changes = [&] {
+        return audit(*this, {"history", "changes", "--table", "member", "--from", "yesterday"}).at("rows").size();
+    };
+    configure(*this, R"("defaults": {"mask": {"mail": "partial"}})");
+    const TableResult masked = sync()["member"];
+    CHECK(masked.warned("beyond_policy"));
+    CHECK_FALSE(masked.warned("schema_change"));
+    const std::size_t real_changes = changes();
+    upkeep(*this, {"erase", "--by-policy", "--yes"});
+    warehouse.run("DROP TABLE member_zip");
+    CHECK(try_sync().exit_code == 1);
+    const Outcome restored = gmsync({"archive", "restore", "--from", clear_backup, "--yes"});
+    CHECK_THAT(restored.out, Contains("member") && !Contains("login"));
+    CHECK_THAT(gmsync({"status", "--check", "--quiet"}).out, Contains("member: it was restored or reset"));
+    sync();
+    CHECK(changes() == real_changes);
+    CHECK_THAT(gmsync({"archive", "restore", "--from", folder.path()}).err, Contains("names a folder"));
+}
+
 TEST_CASE_METHOD(SqliteSite, "a mask that cannot be applied stops its table before anything is written") {
     create_members(*this);
     const auto [members, cause] = GENERATE(table<std::string, std::string>(
         {{R"({"defaults": {"mask": {"mail": "hash"}}})", "no key is set"},
-         {R"({"mask_key_file": "lost.key", "defaults": {"mask": {"mail": "hash"}}})", "the key cannot be read"},
+         {R"({"mask_key_file": "lost.key", "defaults": {"mask": {"mail": "hash"}}})", "names does not exist"},
          {R"({"defaults": {"mask": {"utime": "redact"}}})", "needed as a time"},
          {R"({"defaults": {"mask": {"phone": "partial"}}})", R"({"phone": "hash"})"}}));
     write_file(folder / "gmsync.json", members);

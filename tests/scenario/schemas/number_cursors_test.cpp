@@ -182,3 +182,19 @@ TEST_CASE_METHOD(EntrySite, "a cursor whose values pick nearly every row is a wa
     describe("entry", R"({"cursor": "mark"})");
     CHECK(sync_table("entry").warning_text == "");
 }
+
+TEST_CASE_METHOD(EntrySite, "a number that passes for a time of the 1970s dates no version, and gets no row pruned") {
+    const std::string keys = GENERATE(R"("cursor": "mark")", R"("cursor": "id", "created": "mark", "zipper": true)");
+    const std::string mark = GENERATE("DATE_FORMAT(NOW() - INTERVAL 1 DAY, '%Y%m%d%H%i')", "100000000 + n");
+    CAPTURE(keys, mark);
+    load(R"("kind": "history", )" + keys, "n", mark);
+    CHECK(warehouse.count("entry_zip WHERE start_time < '" + now(-1h) + "'") == 0);
+    from().run("DELETE FROM entry WHERE id <= 5");
+    sync({"--full"});
+    audit(*this, {"archive", "prune", "--older-than", "1825d", "--yes"});
+    CHECK(warehouse.count("entry WHERE _gm_gone_at IS NOT NULL") == 5);
+    pass(days(2));
+    sync({"--full"});
+    audit(*this, {"archive", "prune", "--older-than", "1d", "--yes"});
+    CHECK(warehouse.count("entry WHERE _gm_gone_at IS NOT NULL") == 0);
+}

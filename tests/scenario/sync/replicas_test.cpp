@@ -110,6 +110,7 @@ TEST_CASE_METHOD(NotesAndJobs, "a replica behind the checkpoint changes nothing,
     CHECK_THAT(refused["note"].error, Contains("behind the archive: it is at ") && Contains("--accept-source --force"));
     CHECK(refused["job"].status == "failed");
     CHECK(archive() == before);
+    CHECK_THAT(gmsync({"status", "--check", "--quiet"}).out, Catch::StartsWith("job, note: its last run failed"));
     audit(*this, {"status", "--check"}, 3);
 
     address.redirect(primary.port());
@@ -218,6 +219,33 @@ TEST_CASE_METHOD(NotesAndJobs, "follow warns of a stalled replica, and its table
     });
     follower.signal(SIGTERM);
     CHECK_THAT(follower.wait().err, Contains("not applying its primary's changes"));
+}
+
+TEST_CASE_METHOD(NotesAndJobs, "follow does not stream under an old descriptor because a replica was behind") {
+    source.run(fmt::format("GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO '{}'@'127.0.0.1'", reader));
+    await_replica();
+    on_replica("STOP SLAVE");
+    source.run("INSERT INTO note VALUES (4, 'added', NOW())");
+    address.redirect(primary.port());
+    const auto note = [&] { return entry_of(audit(*this, {"status"}), "note"); };
+    sync();
+    {
+        Process first = start({"follow", "--table", "note"});
+        wait_until("it has a position", [&] { return note().at("following") == true; });
+    }
+
+    address.redirect(replica.port());
+    describe("note", R"({"cursor": "utime", "exclude": ["body"]})");
+    Process follower = start({"follow", "--table", "note"});
+    wait_until("the comparison is held back", [&] { return note().at("status") == "failed"; });
+    CHECK_THAT(note().at("error"), Contains("behind the archive"));
+    source.run("INSERT INTO note VALUES (5, 'a secret', NOW())");
+    on_replica("START SLAVE");
+    await_replica();
+    std::this_thread::sleep_for(1s);
+    follower.signal(SIGTERM);
+    follower.wait();
+    CHECK_FALSE(warehouse_holds("a secret"));
 }
 
 TEST_CASE_METHOD(NotesAndJobs, "follow takes a stopped replica that is written to for the new primary") {
