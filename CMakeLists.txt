@@ -24,7 +24,7 @@ if(CCACHE)
 endif()
 
 # g++ 12 reports false overlaps in std::string (-Wrestrict); designated initialisers leave members at their defaults.
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-restrict
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
                     -Wno-missing-field-initializers $<$<BOOL:${GMSYNC_WERROR}>:-Werror>)
 
 if(GMSYNC_SANITIZE)

@@ -84,7 +84,8 @@ void Site::set_host_clock(std::chrono::seconds offset) {
     environment["LD_PRELOAD"] = offset == 0s ? "" : GMSYNC_FAKETIME;
     environment["FAKETIME"] = fmt::format("{:+}", offset.count());
     environment["FAKETIME_DONT_FAKE_MONOTONIC"] = environment["NO_FAKE_STAT"] = "1";
-    if (offset != 0s) environment["ASAN_OPTIONS"] = "exitcode=99 verify_asan_link_order=0";
+    // AddressSanitizer's allocator would otherwise read the clock, and deadlock as libfaketime starts.
+    if (offset != 0s) environment["ASAN_OPTIONS"] = "exitcode=99 allocator_release_to_os_interval_ms=-1";
 }
 
 std::string Site::now(std::chrono::seconds ahead) {

@@ -121,7 +121,7 @@ TEST_CASE_METHOD(StandInCatalog, "a reply that is cut anywhere fails, and the ne
     const thrift::Encoded names = list(thrift::Type::Text, {thrift::text("orders")});
     const std::size_t whole = reply({"get_all_tables"}, 0, names).size();
     for (std::size_t size = 0; size < whole; ++size) {
-        hive.spoil("get_all_tables", [&](const thrift::Call& call) {
+        hive.spoil("get_all_tables", [&names, size](const thrift::Call& call) {
             return HiveStandIn::Answer{.bytes = reply(call, 0, names).substr(0, size), .hangs_up = true};
         });
         CHECK_THROWS_MATCHES(catalog->tables("dw"), Error, fails_as(Fault::Transient, "the connection"));
