@@ -9,9 +9,7 @@ foreach(file gmsync.1 gmsync.bash gmsync.zsh)
     add_custom_command(OUTPUT ${file} DEPENDS gmsync_describe ${file}.in
         COMMAND gmsync_describe ${CMAKE_CURRENT_SOURCE_DIR}/${file}.in ${file} ${PROJECT_VERSION})
 endforeach()
-add_custom_target(manual DEPENDS gmsync.1 gmsync.bash gmsync.zsh)
-# Whoever has built the program alone, as the demo does, can then install it.
-add_dependencies(gmsync manual)
+add_custom_target(manual ALL DEPENDS gmsync.1 gmsync.bash gmsync.zsh)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 install(TARGETS gmsync COMPONENT program)
