@@ -12,6 +12,7 @@ std::filesystem::path restore_release(Site& site, int format) {
     site.source.disconnect();
     site.warehouse.disconnect();
     std::filesystem::copy(kept / "tables.d", site.folder / "tables.d");
+    site.environment["GMSYNC_MASK_KEY"] = "fixture";
     site.pass(
         std::chrono::seconds(std::stoll(site.source.value("SELECT TIMESTAMPDIFF(SECOND, NOW(), '2026-05-02 08:00')"))));
     return kept;

@@ -5,8 +5,8 @@
 
 using namespace support;
 
-TEST_CASE_METHOD(Site, "a warehouse of format 1 opens whole, and syncs on") {
-    restore_release(*this, 1);
+TEST_CASE_METHOD(Site, "a warehouse of each released format opens whole, and syncs on") {
+    restore_release(*this, GENERATE(1, 2));
     const auto sealed = [&] {
         const json check = upkeep(*this, {"check"});
         return std::vector<int>{entry_of(check, "job").at("gone_rows"), entry_of(check, "member").at("closed_versions"),
@@ -46,4 +46,20 @@ TEST_CASE_METHOD(Site, "a warehouse of format 1 opens whole, and syncs on") {
     CHECK(members_on("2026-03-01") == first_day);
     expect_sound_zipper("member");
     audit(*this, {"verify", "--strict"});
+}
+
+TEST_CASE_METHOD(Site, "a warehouse of format 2 keeps its policy, its acknowledged gap and its catalog") {
+    restore_release(*this, 2);
+    const std::string customers = "SELECT id, phone, config, logins FROM ods_customer";
+    const Rows kept = warehouse.rows(customers);
+    REQUIRE(kept.size() == 1);
+    CHECK(kept[0][2] == R"({"password": "***", "n": 1})");
+    CHECK(entry_of(audit(*this, {"status"}), "job").at("acknowledged_gaps") == 1);
+    CHECK_THAT(audit(*this, {"catalog", "log", "member"}).dump(), Contains("drop_column:fax"));
+
+    // Had a mask changed its results, or the key its name, this would write the row or refuse.
+    CHECK(sync({"--accept-source", "--full"})["customer"].written == nothing);
+    CHECK(warehouse.rows(customers) == kept);
+    environment["GMSYNC_MASK_KEY"] = "another";
+    CHECK(gmsync({"sync"}).exit_code == 2);
 }

@@ -4,9 +4,10 @@
 
 using namespace support;
 
-TEST_CASE_METHOD(SqliteSite, "an export carries on in a lake of format 1") {
+TEST_CASE_METHOD(SqliteSite, "an export carries on in a lake of each released format") {
     Lake lake;
-    std::filesystem::copy(restore_release(*this, 1) / "lake", lake.path(), std::filesystem::copy_options::recursive);
+    std::filesystem::copy(restore_release(*this, GENERATE(1, 2)) / "lake", lake.path(),
+                          std::filesystem::copy_options::recursive);
     // A warehouse knows its destinations by their addresses.
     warehouse.run("UPDATE _gm_bookmarks SET reader = " + literal(lake.url()) + " WHERE reader = 'parquet:/lake'");
     source.run("INSERT INTO job VALUES (6, 'new', NOW())");
