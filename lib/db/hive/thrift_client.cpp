@@ -48,7 +48,7 @@ Refusal::Refusal(const std::string& address, const std::string& method, std::int
 class ThriftClient::BoundedProtocol final : public thrift::TBinaryProtocolT<Transport> {
 public:
     explicit BoundedProtocol(const ServiceAddress& address)
-        : TBinaryProtocolT(std::make_shared<Transport>(address), longest_text, 0, true, true) {}
+        : TBinaryProtocolT(std::make_shared<Transport>(address), longest_text, longest_list, true, true) {}
 
     void restart_count() { elements_ = 0; }
 
@@ -75,6 +75,8 @@ public:
 
 private:
     static constexpr std::int32_t longest_text = 16 << 20;
+    /// Thrift multiplies a list's length by its elements' size in 32 bits, which a longer one would overflow.
+    static constexpr std::int32_t longest_list = 100'000'000;
     static constexpr std::uint64_t most_elements = 500'000;
 
     void count(std::uint32_t size) {
