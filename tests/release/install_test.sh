@@ -57,7 +57,7 @@ expect "the number of example jobs" 9 "${#jobs[@]}"
 expect "the units whose runs could hang for ever" "" \
     "$(grep -l Type=oneshot "$share"/doc/gmsync/examples/*.service | xargs -d '\n' grep -L '^TimeoutStartSec=' || true)"
 for job in "${jobs[@]}"; do
-    read -ra words <<<"$job"
+    read -ra words <<<"${job//\/var\/lib\/gmsync/.}"
     said=$(gmsync "${words[@]}" 2>&1 || echo "exit $?")
     if [[ $job == follow* ]]; then expect_in "$job" "no change log" "$said"; else expect "$job" "" "$said"; fi
 done
